@@ -1,0 +1,31 @@
+"""The command line. Commands import their machinery when they run, so that start-up is quick."""
+
+import logging
+import traceback
+
+import typer
+
+from paraph.cli.common import ERROR, note
+from paraph.errors import ParaphError
+
+app = typer.Typer(
+    help="Verify and identify handwritten signatures from pen movement.",
+    epilog="Exit status: 0 accepted or done, 1 rejected or nobody identified, 2 any error.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # They would print local variables, and so pen data.
+)
+
+
+def main() -> None:
+    """Run a command. Status 1 means a rejection, so no failure may end with it."""
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("paraph").setLevel(logging.INFO)
+    try:
+        app(prog_name="paraph")
+    except (ParaphError, OSError) as error:
+        note(f"error: {error}")
+        raise SystemExit(ERROR) from None
+    except Exception:
+        traceback.print_exc()
+        raise SystemExit(ERROR) from None
