@@ -1,0 +1,115 @@
+"""Who wrote each file of a corpus, told from its name and folder."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from paraph.errors import CorpusError
+
+GENUINE = "genuine"
+SKILLED = "skilled"
+
+
+@dataclass(frozen=True)
+class Label:
+    """What is known of a file before it is read. `path` is relative to the corpus."""
+
+    path: str
+    name: str
+    writer: str
+    kind: str
+    sitting: int | None = None
+    forger: str | None = None
+
+
+def label_files(paths: list[str]) -> list[Label]:
+    """Label files by a known corpus's naming, or else as one sub-folder for each writer."""
+    files = [PurePosixPath(path) for path in paths]
+    named = [label for file in files if (label := _by_name(file))]
+    if 2 * len(named) > len(files):
+        labels = _distinct(_named_for_folders(named))
+    else:
+        labels = list(_by_folder(files))
+    return sorted(labels, key=lambda label: (label.sitting or 0, natural(label.name)))
+
+
+def natural(text: str) -> list[tuple[int, str]]:
+    """A sort key that puts U1S2 before U1S10."""
+    parts = re.findall(r"([0-9]{1,18})|([^0-9]+)", text.casefold())
+    return [(int(digits), "") if digits else (-1, letters) for digits, letters in parts]
+
+
+def _svc2004(writer: str, number: str) -> tuple[str, str, int | None, None]:
+    if int(number) > 20:
+        return writer, SKILLED, None, None
+    return writer, GENUINE, 1 if int(number) <= 10 else 2, None
+
+
+def _signed(writer: str, signer: str | None) -> tuple[str, str, None, str | None]:
+    if signer is None or int(signer) == int(writer):
+        return writer, GENUINE, None, None
+    return writer, SKILLED, None, str(int(signer))
+
+
+def _susig(writer: str, mark: str) -> tuple[str, str, int | None, None]:
+    return writer, SKILLED if mark == "f" else GENUINE, int(mark) if mark.isdigit() else None, None
+
+
+_NAMINGS: dict[str, Callable[..., tuple[str, str, int | None, str | None]]] = {
+    r"u(?:ser)?(?P<writer>\d{1,6})[s_](?P<number>\d{1,3})": _svc2004,  # And SCUT-MMSIG.
+    r"nfi-(?P<signer>\d{3})\d\d(?P<writer>\d{3})": _signed,
+    r"sign_(?:gen|for)_user(?P<writer>\d{1,6})_user(?P<signer>\d{1,6})_\d+": _signed,  # MOBISIG.
+    r"(?P<writer>\d{3})_(?P<mark>[1-9fg])_\d+": _susig,
+    r"(?P<signer>\d{4})?(?P<writer>\d{3})_\d\d?(?=\.hwr)": _signed,  # SigComp2011.
+    r"\d\d?_(?P<signer>\d{4})?(?P<writer>\d{3})(?=\.hwr)": _signed,  # Its questioned signatures.
+}
+_KIND_FOLDER = re.compile(r"genuines?|real|references?|forg(ed|ery|eries)|skilled|fakes?", re.I)
+_SITTING_FOLDER = re.compile(r"(?:session|sitting)[ _-]?(\d{1,6})", re.I)
+_FORGED = re.compile(r"(?<![a-z])(forg(ed|ery|eries)?|skilled|fakes?)(?![a-z])", re.I)
+
+
+def _by_name(file: PurePosixPath) -> Label | None:
+    for pattern, describe in _NAMINGS.items():
+        if match := re.fullmatch(pattern + r"\.\w+", file.name.lower(), re.ASCII):
+            writer, kind, sitting, forger = describe(**match.groupdict())
+            return Label(str(file), file.name, str(int(writer)), kind, sitting, forger)
+    return None
+
+
+def _writer_folder(file: PurePosixPath) -> str | None:
+    for folder in file.parts[:-1]:
+        if not _KIND_FOLDER.fullmatch(folder) and not _SITTING_FOLDER.fullmatch(folder):
+            return folder
+    return None
+
+
+def _by_folder(files: list[PurePosixPath]) -> Iterator[Label]:
+    for file in files:
+        if writer := _writer_folder(file):
+            rest = "/".join(part for part in file.parts if part != writer)
+            sitting = _SITTING_FOLDER.search(rest)
+            kind = SKILLED if _FORGED.search(rest) else GENUINE
+            yield Label(str(file), str(file), writer, kind, int(sitting[1]) if sitting else None)
+
+
+def _named_for_folders(labels: list[Label]) -> list[Label]:
+    """Let `ana/U1S1.TXT` be Ana's, where each folder holds one writer's files."""
+    folders = [_writer_folder(PurePosixPath(label.path)) or "" for label in labels]
+    pairs = {(folder, label.writer) for folder, label in zip(folders, labels, strict=True)}
+    numbered = all(re.fullmatch(rf"\D*0*{writer}", folder) for folder, writer in pairs)
+    if not all(folders) or numbered or len(pairs) > len(set(folders)):
+        return labels
+    return [replace(label, writer=folder) for folder, label in zip(folders, labels, strict=True)]
+
+
+def _distinct(labels: list[Label]) -> list[Label]:
+    """Refuse two corpora under one roof, whose writers of the same number are different people."""
+    seen: dict[tuple[str, str], Label] = {}
+    for label in labels:
+        first = seen.setdefault((label.writer, PurePosixPath(label.name.lower()).stem), label)
+        if first is not label:
+            raise CorpusError(
+                f"{first.path} and {label.path} name the same signature: give one corpus at a time"
+            )
+    return labels
