@@ -16,7 +16,7 @@ def parse(moves: str) -> Plan:
     for move in moves.split(","):
         x, y, degrees = map(float, move.replace("^", "").split())
         contact = -FIRM if "^" in move else FIRM
-        arcs.append((complex(x, y), np.radians(degrees), contact, FIRM, 0, 0, 0))
+        arcs.append((complex(x, y), np.radians(degrees), contact, FIRM, 0, 0, 0, 0))
     return np.array(arcs, ARC)
 
 
@@ -86,5 +86,6 @@ _FLOURISHES = (
 SMALL = {letter: parse(moves) for letter, moves in _SMALL.items()}
 CAPITALS = [parse(moves) for moves in _CAPITALS.values()]
 FLOURISHES = [parse(moves) for moves in _FLOURISHES]
+TAIL = parse(".6 .5 60")  # A run-out from the last letter.
 HOOK = parse("^-.5 -.5 0")  # A run-up to the first point.
 TOUCHES = {"i": parse("^.55 1.9 0, .75 1.75 0"), "t": parse("^0 1.35 0, 1.5 1.55 -10")}

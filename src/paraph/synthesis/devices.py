@@ -6,7 +6,8 @@ These take real signatures too. The path in the air is dropped.
 import numpy as np
 from numpy.random import Generator
 
-from paraph.signature import Floats, Signature, steady_clock
+from paraph.errors import LimitExceeded
+from paraph.signature import MAX_POINTS, Floats, Signature, steady_clock
 from paraph.synthesis.movement import check_rate
 
 _FRAME_RATE = 60.0  # Hz.
@@ -18,11 +19,12 @@ def resampled(signature: Signature, rate: float) -> Signature:
     """Sample each stroke at `rate` Hz from its first point, keeping pauses and pressure."""
     check_rate(rate)
     clock = _clock(signature)
-    ticks = [
-        clock[stroke.start] + np.arange(int(np.ptp(clock[stroke]) * rate + 1e-6) + 1) / rate
-        for stroke in signature.strokes
-    ]
-    t = np.concatenate(ticks)
+    spans = [clock[stroke][[0, -1]] for stroke in signature.strokes]
+    counts = [int((end - start) * rate + 1e-6) + 1 for start, end in spans]
+    if sum(counts) > MAX_POINTS:
+        raise LimitExceeded(f"{rate} Hz would give more than the limit of {MAX_POINTS:,} points")
+    ticks = [start + np.arange(n) / rate for (start, _), n in zip(spans, counts, strict=True)]
+    t: Floats = np.concatenate(ticks)
 
     def sample(values: Floats) -> Floats:
         return np.interp(t, clock, values)
@@ -32,7 +34,7 @@ def resampled(signature: Signature, rate: float) -> Signature:
         y=sample(signature.y),
         t=None if signature.t is None else t,
         pressure=None if signature.pressure is None else sample(signature.pressure),
-        stroke=np.repeat(np.arange(len(ticks)), [len(each) for each in ticks]),
+        stroke=np.repeat(np.arange(len(counts)), counts),
         channels={name: sample(values) for name, values in signature.channels.items()},
         air=None,
     )

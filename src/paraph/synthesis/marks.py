@@ -7,7 +7,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from paraph.errors import InvalidArgument
-from paraph.signature import NOMINAL_RATE, Signature, steady_clock
+from paraph.signature import NOMINAL_RATE, Floats, Signature, steady_clock
 from paraph.synthesis.habits import rehearsed
 from paraph.synthesis.movement import ARC, Plan, perform
 
@@ -16,8 +16,8 @@ _PAUSE = 0.2  # Seconds between a signature and an added scribble.
 
 def scribble(rng: Generator, seconds: float = 2.0, *, rate: float = 100.0) -> Signature:
     """Return one stroke of aimless loops and zigzags."""
-    if not 0.1 <= seconds <= 120:
-        raise InvalidArgument(f"a scribble lasts from 0.1 to 120 seconds, not {seconds}")
+    if not 0.1 <= seconds <= 60:
+        raise InvalidArgument(f"a scribble lasts from 0.1 to 60 seconds, not {seconds}")
     count = math.ceil(seconds / rng.uniform(0.09, 0.15)) + 1
     x = np.linspace(0, rng.uniform(10, 50), count) + rng.normal(0, 5, count)
     y = rng.uniform(1, 9, count) * (-1) ** np.arange(count)
@@ -61,7 +61,7 @@ def with_scribble(signature: Signature, rng: Generator) -> Signature:
     seconds = np.clip(clock[-1] * rng.uniform(1, 2), 2, 30)
     extra = scribble(rng, seconds, rate=float(np.clip(rate, 10, 500)))
 
-    def extended(own: np.ndarray | None, added: np.ndarray | None) -> np.ndarray | None:
+    def extended(own: Floats | None, added: Floats | None) -> Floats | None:
         if own is None or added is None:
             return None
         return np.append(own, own.min() + (added - added.min()) / np.ptp(added) * np.ptp(own))

@@ -19,13 +19,14 @@ ARC = np.dtype(
         ("need", float),  # The arc is made if positive. Near zero, it comes and goes.
         ("seconds", float),  # Until the next arc takes over.
         ("blend", float),  # Width of the speed profile, as a share of `seconds`.
+        ("sigma", float),  # The lognormal's log response time, which skews the profile.
         ("pressure", float),  # Of the device's range.
     ]
 )
 Plan = NDArray[np.void]  # Arcs in writing order. The first only brings the pen to its start.
 
-_SIGMA = 0.25  # The lognormal's log response time, which skews the speed profile.
-_SENSOR_NOISE = 0.012  # Millimetres.
+_RELEASE = 0.012  # Seconds in which pressure falls before a lift.
+_SENSOR_NOISE = 0.02  # Millimetres.
 
 
 def steps(plan: Plan) -> NDArray[np.complex128]:
@@ -56,11 +57,12 @@ def perform(
     on_paper = t < lifts[stroke]
     t, stroke = t[on_paper], stroke[on_paper]
 
+    touch = rng.uniform(0.35, 0.8, len(landings))  # The share of pressure missing at first.
     shake = _oscillations(t, rng)
     ink = _position(plan, middles, t) + tremor * (shake[0] + 1j * shake[1])
     pressure = np.interp(t, middles[down], plan["pressure"][down]) * (1 + 0.015 * shake[2])
-    pressure *= 1 - 0.7 * np.exp((landings[stroke] - t) / landing)
-    pressure *= 1 - 0.8 * np.exp((t - lifts[stroke]) / (0.6 * landing))
+    pressure *= 1 - touch[stroke] * np.exp((landings[stroke] - t) / landing)
+    pressure *= 1 - 0.85 * np.exp((t - lifts[stroke]) / _RELEASE)
     noise = rng.normal(0, _SENSOR_NOISE, (2, len(t)))
     x, y = ink.real + noise[0], ink.imag + noise[1]
     return Signature(x, y, t - t[0], pressure.clip(0.01, 1), stroke, units_per_mm=1.0)
@@ -70,12 +72,14 @@ def _position(plan: Plan, middles: Floats, t: Floats) -> NDArray[np.complex128]:
     """Sum the arcs in closed form, so that the path does not depend on the sampling rate."""
     turn = np.where(np.abs(plan["turn"]) < 0.01, 0.01, plan["turn"])
     spoke = steps(plan) / (np.exp(1j * turn) - 1)  # From the arc's centre to its start.
-    delay = plan["blend"] * plan["seconds"] / _SIGMA  # From the arc's onset to its middle.
+    delay = plan["blend"] * plan["seconds"] / plan["sigma"]  # From the arc's onset to its middle.
     # Single precision, where NumPy's logarithms and sines are vectorised.
-    clock, middle, scale, angle = (v.astype(np.float32) for v in (t, middles, delay, turn))
+    clock, middle, scale, angle, sigma = (
+        values.astype(np.float32) for values in (t, middles, delay, turn, plan["sigma"])
+    )
     age = np.maximum(1 + (clock[:, None] - middle) / scale, 1e-3)
-    # The logistic curve 1 / (1 + exp(-1.7 z)) is within 0.01 of the normal distribution function.
-    swept = angle / (1 + np.exp(np.log(age) * (-1.7 / _SIGMA)))
+    # (1 + tanh(0.85 z)) / 2 is within 0.01 of the normal distribution function.
+    swept = angle / 2 * (1 + np.tanh(np.log(age) * (0.85 / sigma)))
     along = np.stack((spoke.real, spoke.imag), axis=1).astype(np.float32)
     cosines, sines = (np.cos(swept) - 1) @ along, np.sin(swept) @ along
     moved = cosines[:, 0] - sines[:, 1] + 1j * (cosines[:, 1] + sines[:, 0])

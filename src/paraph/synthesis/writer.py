@@ -8,10 +8,10 @@ from numpy.random import Generator
 from paraph.errors import InvalidArgument
 from paraph.signature import Signature
 from paraph.synthesis.design import design
-from paraph.synthesis.habits import copied, hesitant, rehearsed, varied
-from paraph.synthesis.movement import Plan, perform
+from paraph.synthesis.habits import attempted, copied, rehearsed, varied
+from paraph.synthesis.movement import perform
 
-FORGERS = 5  # For each writer.
+_FORGERS = 5  # For each writer.
 
 
 class _Stream(IntEnum):
@@ -32,16 +32,16 @@ class Writer:
         rng = self._rng(_Stream.WRITER)
         scrawl = rng.beta(1.1, 1.3)
         self._plan = rehearsed(design(rng, scrawl), rng, scrawl)
-        self._looseness = rng.lognormal(0, 0.2) * rng.lognormal(0, 0.12, 2)  # Shape, rhythm.
+        self._looseness = 0.85 + rng.gamma(2, 0.06) + rng.gamma(1, 0.07, 2)  # Shape, rhythm.
         self._tremor = rng.lognormal(np.log(0.02), 0.4)
-        self._landing = rng.lognormal(np.log(0.04), 0.35)
+        self._landing = rng.lognormal(np.log(0.045), 0.5)
 
     def sign(self, n: int, *, sitting: int = 0, rate: float = 100.0) -> Signature:
         """Return the `n`-th genuine signature of a sitting, sampled at `rate` Hz."""
         today = varied(self._plan, self._rng(_Stream.SITTING, sitting), *0.7 * self._looseness)
         rng = self._rng(_Stream.SIGNATURE, sitting, n)
-        plan = varied(today, rng, *self._looseness * rng.lognormal(0, 0.15))
-        plan = hesitant(_needed(plan), rng, 0.01)
+        plan = varied(today, rng, *self._looseness * rng.uniform(0.9, 1.15))
+        plan = attempted(plan, rng, doubt=0.01)
         return perform(plan, rng, rate, tremor=self._tremor, landing=self._landing)
 
     def signatures(self, count: int) -> list[Signature]:
@@ -50,13 +50,13 @@ class Writer:
 
     def forge(self, n: int, *, rate: float = 100.0) -> Signature:
         """Return the `n`-th skilled forgery. Five forgers, of different skill, take turns."""
-        forger = self._rng(_Stream.FORGER, n % FORGERS)
-        skill = forger.beta(1.6, 1.3)
+        rng = self._rng(_Stream.FORGERY, n)
+        forger = self._rng(_Stream.FORGER, n % _FORGERS)
+        skill = forger.beta(1.4, 1.3)
         practiced = copied(self._plan, forger, skill)
         tremor = forger.lognormal(np.log(0.045 - 0.025 * skill), 0.4)
-        landing = forger.lognormal(np.log(0.04), 0.35)
-        rng = self._rng(_Stream.FORGERY, n)
-        plan = hesitant(_needed(varied(practiced, rng, 1.1, 1.3)), rng, 0.01 + 0.08 * (1 - skill))
+        landing = forger.lognormal(np.log(0.045), 0.5)
+        plan = attempted(varied(practiced, rng, 1.2, 1.3), rng, doubt=0.02 + 0.06 * (1 - skill))
         return perform(plan, rng, rate, tremor=tremor, landing=landing)
 
     def __repr__(self) -> str:
@@ -67,7 +67,3 @@ class Writer:
             return np.random.default_rng(np.random.SeedSequence([self.seed], spawn_key=key))
         except (TypeError, ValueError):
             raise InvalidArgument("seed, n and sitting must be whole numbers from 0") from None
-
-
-def _needed(plan: Plan) -> Plan:
-    return plan[plan["need"] > 0]
