@@ -1,0 +1,42 @@
+"""Decisions and searches, in words."""
+
+from typing import TYPE_CHECKING
+
+from paraph.cli.common import note, say
+
+if TYPE_CHECKING:
+    from paraph.matching import Decision, Identification, Quality
+
+_VERDICTS = {
+    "match": "accepted",
+    "mismatch": "rejected",
+    "replay": "rejected as a copy of an earlier signature",
+}
+
+
+def decision_line(decision: "Decision") -> str:
+    if decision.reason == "locked":
+        return "rejected: locked after too many mismatches"
+    return (
+        f"{_VERDICTS[decision.reason]}: score {decision.score:.2f}, "
+        f"threshold {decision.threshold:.2f} (judged on {', '.join(decision.evidence)})"
+    )
+
+
+def identification_line(found: "Identification") -> str:
+    if not found.candidates:
+        return "nobody: there are no writers to search"
+    best = found.candidates[0]
+    scores = f"score {best.score:.2f}, threshold {best.threshold:.2f}"
+    if found:
+        return f"{best.writer}: {scores}"
+    if best.score >= best.threshold:
+        return f"nobody: {best.writer} and {found.candidates[1].writer} tie at {scores}"
+    return f"nobody: the nearest is {best.writer}, {scores}"
+
+
+def print_quality(quality: "Quality") -> None:
+    consistency = "unknown" if quality.consistency is None else f"{quality.consistency:.2f} of 1"
+    say(f"consistency {consistency}, complexity {quality.complexity} turns")
+    for warning in quality.warnings:
+        note(f"warning: {warning}")

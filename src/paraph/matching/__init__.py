@@ -1,0 +1,21 @@
+"""Templates, decisions and galleries. Pure: no input, output or clock."""
+
+from paraph.matching.decision import Decision, Reason, Security, threshold_for
+from paraph.matching.enrollment import enroll
+from paraph.matching.gallery import Candidate, Gallery, Identification
+from paraph.matching.quality import Quality, check_usable
+from paraph.matching.template import Template
+
+__all__ = [
+    "Candidate",
+    "Decision",
+    "Gallery",
+    "Identification",
+    "Quality",
+    "Reason",
+    "Security",
+    "Template",
+    "check_usable",
+    "enroll",
+    "threshold_for",
+]

@@ -1,0 +1,117 @@
+"""Method files: JSON that holds a method's settings, its calibration and its folds."""
+
+import json
+import os
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from paraph.errors import MethodError, ParaphError
+from paraph.methods.calibrated import CalibratedMethod
+from paraph.methods.calibration import Calibration, Pooling, Scale
+from paraph.methods.protocol import Method, Storable
+from paraph.signature import Evidence
+
+_FORMAT = "paraph-method"
+_VERSION = 1
+_MAX_BYTES = 64 * 2**20
+# A file can name these classes and no others, so loading one never runs its author's code.
+_CLASSES = {"events": "Events", "tolerance": "Tolerance", "learned": "Learned"}
+
+
+def save(fitted: CalibratedMethod, path: str | os.PathLike[str]) -> None:
+    """Write a file that `method=` and `--method` take."""
+    document = {"format": _FORMAT, "version": _VERSION, "method": fitted.name}
+    document |= _fit_document(fitted)
+    document["fitted_on"] = " ".join(sorted(fitted.fitted_on))
+    document["folds"] = [
+        _fit_document(fold, like=fitted)
+        | {"held_out": " ".join(sorted(fitted.fitted_on - fold.fitted_on))}
+        for fold in fitted.folds
+    ]
+    partial = Path(f"{os.fspath(path)}.partial")
+    partial.write_text(json.dumps(document, separators=(",", ":"), allow_nan=False) + "\n")
+    partial.replace(path)
+
+
+def load(path: str | os.PathLike[str]) -> CalibratedMethod:
+    """Read a method file.
+
+    Raises:
+        MethodError: It is not a method file, is damaged, or comes from a newer release.
+    """
+    try:
+        if Path(path).stat().st_size > _MAX_BYTES:
+            raise MethodError(f"it is larger than {_MAX_BYTES // 2**20} MB")
+        return _parse(json.loads(Path(path).read_bytes()))
+    except (ParaphError, OSError) as error:
+        raise MethodError(f"{os.fspath(path)}: {error}") from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise MethodError(f"{os.fspath(path)}: not a method file, or a damaged one") from None
+
+
+def _fit_document(fit: CalibratedMethod, like: CalibratedMethod | None = None) -> dict[str, Any]:
+    if not isinstance(fit.method, Storable):
+        raise MethodError("only paraph's own methods can be saved in a file")
+    document: dict[str, Any] = {}
+    if like is None or like.version != fit.version:
+        document |= {"revision": fit.method.revision, "settings": fit.method.settings()}
+    if fit.calibration is not None:
+        document["calibration"] = _calibration_document(fit.calibration)
+    return document
+
+
+def _calibration_document(calibration: Calibration) -> dict[str, Any]:
+    levels = {
+        evidence.name.lower(): {
+            "pooling": asdict(calibration.poolings[evidence]),
+            "scales": [asdict(scale) for scale in scales],
+        }
+        for evidence, scales in calibration.scales.items()
+    }
+    return {"corpus": calibration.corpus, "levels": levels}
+
+
+def _parse(document: dict[str, Any]) -> CalibratedMethod:
+    if document["format"] != _FORMAT:
+        raise ValueError
+    if document["version"] > _VERSION:
+        raise MethodError("it was written by a newer release of paraph")
+    method = _method(document["method"], document)
+    fitted_on = frozenset(document["fitted_on"].split())
+    folds = tuple(
+        CalibratedMethod(
+            _method(document["method"], fold) if "settings" in fold else method,
+            _calibration(fold.get("calibration")),
+            fitted_on.difference(fold["held_out"].split()),
+        )
+        for fold in document["folds"]
+    )
+    return CalibratedMethod(method, _calibration(document.get("calibration")), fitted_on, folds)
+
+
+def _method(name: str, document: dict[str, Any]) -> Method[Any]:
+    class_name = _CLASSES[name]
+    kind = getattr(import_module(f"paraph.methods.{name}"), class_name)
+    if document["revision"] != kind.revision:
+        raise MethodError(f"it is for revision {document['revision']} of the method {name}")
+    method: Method[Any] = kind.from_settings(document["settings"])
+    return method
+
+
+def _calibration(document: dict[str, Any] | None) -> Calibration | None:
+    if document is None:
+        return None
+    levels = {Evidence[name.upper()]: level for name, level in document["levels"].items()}
+    return Calibration(
+        str(document["corpus"]),
+        {evidence: Pooling(**level["pooling"]) for evidence, level in levels.items()},
+        {
+            evidence: tuple(
+                Scale(**scale | {"distances": tuple(scale["distances"])})
+                for scale in level["scales"]
+            )
+            for evidence, level in levels.items()
+        },
+    )
