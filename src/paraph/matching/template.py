@@ -14,7 +14,7 @@ from paraph.matching import replay
 from paraph.matching.decision import Decision, Reason, threshold_for
 from paraph.matching.quality import Quality, check_usable, complexity
 from paraph.methods import CalibratedMethod
-from paraph.methods.calibration import Pooling, Scale, spread
+from paraph.methods.calibration import Scale, closeness, spread
 from paraph.signature import Evidence, Floats, Signature
 
 
@@ -24,12 +24,12 @@ class Prepared:
 
     encodings: Sequence[Any]
     between: Floats
-    pooling: Pooling
+    allowance: float
     scale: Scale
 
     def judge(self, to_references: Floats) -> tuple[float, float]:
         """Return the pooled distance and the score of a probe."""
-        distance = float(self.pooling.distance(to_references, self.between))
+        distance = float(closeness(to_references)) / self.allowance
         return distance, float(self.scale.score(distance))
 
 
@@ -99,10 +99,11 @@ class Template:
         if evidence not in self._prepared:
             method = self.method.method
             encodings = [method.encode(evidence.restrict(each)) for each in self.references]
+            between = method.distances(encodings, encodings)
             self._prepared[evidence] = Prepared(
                 encodings,
-                method.distances(encodings, encodings),
-                self._calibration.poolings[evidence],
+                between,
+                float(self._calibration.poolings[evidence].allowance(between)),
                 self._calibration.scale(evidence, len(encodings)),
             )
         return self._prepared[evidence]
@@ -118,7 +119,7 @@ class Template:
         turns = median_low(map(complexity, self.references))
         if len(self.references) == 1:
             return Quality(None, turns)
-        pooling = prepared.pooling
+        pooling = self._calibration.poolings[self.evidence]
         bounds = (pooling.least, pooling.typical, pooling.most)
         return Quality(float(np.interp(spread(prepared.between), bounds, (1, 0.5, 0))), turns)
 

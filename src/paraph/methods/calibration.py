@@ -22,10 +22,11 @@ def closeness(distances: Floats) -> Floats:
     return np.asarray((distances.min(-1) + distances.sum(-1) / distances.shape[-1]) / 2)
 
 
-def spread(between: Floats) -> float:
-    """Return the mean distance of references to each other, from their square matrix."""
-    count = len(between)
-    return float((between.sum() - between.trace()) / (count * (count - 1)))
+def spread(between: Floats) -> Floats:
+    """Return how close each reference is to the others, on average, from (..., n, n) distances."""
+    count = between.shape[-1]
+    to_others = between[..., ~np.eye(count, dtype=bool)].reshape(*between.shape[:-1], count - 1)
+    return np.asarray(closeness(to_others).mean(-1))
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,11 @@ class Pooling:
         if not (0 < self.least <= self.typical <= self.most < math.inf and 0 <= self.power <= 1):
             raise MethodError("the bounds on the references' spread are out of order")
 
-    def allowance(self, between: Floats) -> float:
+    def allowance(self, between: Floats) -> Floats:
         """Return what a probe's distance is divided by, given the references' square matrix."""
-        if len(between) == 1:
-            return 1.0
-        clamped = min(max(spread(between), self.least), self.most)
-        return float((clamped / self.typical) ** self.power)
+        if between.shape[-1] == 1:
+            return np.ones(between.shape[:-2])
+        return np.asarray((spread(between).clip(self.least, self.most) / self.typical) ** self.power)
 
     def distance(self, to_references: Floats, between: Floats) -> Floats:
         """Pool distances of shape (..., references) into shape (...)."""
