@@ -35,6 +35,7 @@ class Events(Storable):
         ends: Whether a stroke's ends count as extrema.
         cutoff: The frequency of a low-pass filter before extrema are found, in Hz.
         rate: The sample rate that signatures are brought to, in Hz. None keeps their points.
+            Unfiltered, the count of extrema grows with it, so the default is the slowest device's.
     """
 
     name: ClassVar[str] = "events"
@@ -43,7 +44,7 @@ class Events(Storable):
     delete: float | Sequence[float] = 1.0
     insert: float | Sequence[float] = 1.0
     replace: float | Sequence[Sequence[float]] = 1.0
-    min_points: int = 5
+    min_points: int = 3
     ends: bool = False
     cutoff: float | None = None
     rate: float | None = 50.0
