@@ -1,0 +1,204 @@
+"""Fitting a calibration to measured distances."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paraph.errors import CorpusError
+from paraph.methods.calibration import (
+    KNOTS,
+    MAX_REFERENCES,
+    Calibration,
+    Pooling,
+    Scale,
+    closeness,
+    spread,
+)
+from paraph.signature import Evidence, Floats
+
+_DRAWS = 8  # Reference sets for each writer, of either kind.
+_USUAL_REFERENCES = 5
+_POWERS = (0.3, 0.4, 0.5, 0.6, 0.7)
+_SPREAD_QUANTILES = (0.03, 0.5, 0.97)
+_STANDARD_ERRORS = 1.28  # A rate is fitted at its 90 % upper bound over writers.
+_HONEST_SETS_KEPT = 0.993
+_MIN_WRITERS = 5  # With fewer, the bound over writers means nothing.
+
+
+@dataclass(frozen=True)
+class Distances:
+    """Distances to one writer's genuine signatures (the columns), from three kinds of probe."""
+
+    genuine: Floats
+    skilled: Floats
+    random: Floats
+
+
+@dataclass(frozen=True)
+class _Enrollments:
+    """One writer's reference sets of one size, as indices of shape (draws, references)."""
+
+    writer: Distances
+    sets: NDArray[np.int64]
+
+    @property
+    def between(self) -> Floats:
+        return self.writer.genuine[self.sets[:, :, None], self.sets[:, None, :]]
+
+    def pooled(self, probes: Floats, pooling: Pooling) -> Floats:
+        """Return pooled distances of shape (probes, draws)."""
+        return closeness(probes[:, self.sets]) / pooling.allowance(self.between)
+
+    def genuine(self, pooling: Pooling) -> Floats:
+        pooled = self.pooled(self.writer.genuine, pooling)
+        pooled[self.sets, np.arange(len(self.sets))[:, None]] = np.nan
+        return np.asarray(pooled[~np.isnan(pooled)])
+
+
+def fit_calibration(
+    corpus: str, measured: Mapping[Evidence, Mapping[str, Distances]]
+) -> Calibration:
+    """Fit the pooling and the scales to each writer's distances, at each level of evidence."""
+    poolings = {level: _pooling(list(writers.values())) for level, writers in measured.items()}
+    scales: dict[Evidence, list[Scale]] = {level: [] for level in measured}
+    for count in range(1, MAX_REFERENCES + 1):
+        fitted = _scales(measured, poolings, count)
+        for level, known in scales.items():
+            if not fitted and count <= 2:
+                raise CorpusError(
+                    f"calibrating needs {_MIN_WRITERS} writers with skilled forgeries and at "
+                    "least 3 genuine signatures each"
+                )
+            known.append(fitted[level] if fitted else _extended(known))
+    return Calibration(corpus, poolings, {level: tuple(each) for level, each in scales.items()})
+
+
+def _enrollments(writers: Sequence[Distances], count: int) -> list[_Enrollments]:
+    """Draw runs of signatures, as one sitting gives, and then as many sets at random."""
+    drawn = []
+    for writer in writers:
+        total = len(writer.genuine)
+        if total >= count:
+            rng = np.random.default_rng(count)
+            starts = np.linspace(0, total - count, _DRAWS).round().astype(np.int64)
+            scattered = rng.random((_DRAWS, total)).argsort(axis=1)[:, :count]
+            sets = np.concatenate((starts[:, None] + np.arange(count), scattered))
+            drawn.append(_Enrollments(writer, sets))
+    return drawn
+
+
+def _pooling(writers: Sequence[Distances]) -> Pooling:
+    most = int(np.median([len(writer.genuine) for writer in writers]))
+    drawn = _enrollments(writers, max(2, min(_USUAL_REFERENCES, most - 1)))
+    if not drawn:
+        return Pooling()
+    spreads = np.concatenate([spread(each.between) for each in drawn])
+    least, typical, widest = _rounded(np.quantile(spreads, _SPREAD_QUANTILES).clip(min=1e-6))
+
+    def separation(pooling: Pooling) -> float:
+        """The area under the ROC curve, which is steadier than the EER."""
+        genuine = np.sort(np.concatenate([each.genuine(pooling) for each in drawn]))
+        forged = np.concatenate([each.pooled(each.writer.skilled, pooling) for each in drawn])
+        return float(np.searchsorted(genuine, forged).sum())
+
+    return max((Pooling(least, typical, widest, power) for power in _POWERS), key=separation)
+
+
+def _scales(
+    measured: Mapping[Evidence, Mapping[str, Distances]],
+    poolings: Mapping[Evidence, Pooling],
+    count: int,
+) -> dict[Evidence, Scale]:
+    """Fit every level for one number of references; none if too few writers have so many."""
+    drawn, forged = {}, {}
+    for level, writers in measured.items():
+        names = [name for name, writer in writers.items() if len(writer.genuine) >= count]
+        drawn[level] = _enrollments([writers[name] for name in names], count)
+        forged[level] = {
+            name: each.pooled(each.writer.skilled, poolings[level])
+            for name, each in zip(names, drawn[level], strict=True)
+            if len(each.writer.skilled)
+        }
+        if len(forged[level]) < _MIN_WRITERS:
+            return {}
+    scales = {level: _bare_scale(_bounds(list(forged[level].values()))) for level in measured}
+    if Evidence.PRESSURE in scales:
+        scales |= _against_both_ways(scales, forged)
+    return {level: _completed(scales[level], drawn[level], poolings[level]) for level in measured}
+
+
+def _bounds(forged: Sequence[Floats]) -> Floats:
+    """Return, for each knot, the largest value that few enough of the forgeries come within.
+
+    Each writer gives an array of shape (forgeries, draws). The rate has to hold for references
+    from one sitting and for scattered ones, so the stricter kind counts.
+    """
+    grid = np.quantile(np.concatenate(forged), np.geomspace(1e-4, 1, 600))
+    rates = np.zeros(len(grid))
+    for kind in (slice(_DRAWS), slice(_DRAWS, None)):
+        own = [np.sort(each[:, kind], axis=None) for each in forged]
+        shares = np.array([np.searchsorted(each, grid, "right") / len(each) for each in own])
+        error = shares.std(axis=0, ddof=1) / np.sqrt(len(shares))
+        rates = np.maximum(rates, shares.mean(axis=0) + _STANDARD_ERRORS * error)
+    within = np.searchsorted(np.maximum.accumulate(rates), 10.0 ** -np.array(KNOTS), "right")
+    return np.asarray(grid[np.maximum(within - 1, 0)])
+
+
+def _bare_scale(distances: Floats) -> Scale:
+    """Make a scale of its distances alone, parting any that tie."""
+    parted = 0.995 ** np.arange(len(distances))
+    falling = np.minimum.accumulate(distances.clip(min=1e-6) / parted) * parted
+    return Scale(_rounded(falling), stranger=0, stranger_decade=0, belonging=0)
+
+
+def _against_both_ways(
+    scales: Mapping[Evidence, Scale], forged: Mapping[Evidence, Mapping[str, Floats]]
+) -> dict[Evidence, Scale]:
+    """Tighten two scales so that the rates hold for a forger who tries with and without pressure."""
+    levels = (Evidence.TIMING, Evidence.PRESSURE)
+    best = [
+        np.maximum(*(scales[level].score(forged[level][name]) for level in levels))
+        for name in forged[Evidence.PRESSURE]
+    ]
+    needed = np.maximum(-_bounds([-scores for scores in best]), KNOTS)
+    tightened = {}
+    for level in levels:
+        known = scales[level].distances
+        trial = np.geomspace(known[0], known[-1] / 4, 4000)
+        tightened[level] = _bare_scale(np.interp(needed, scales[level].score(trial), trial))
+    return tightened
+
+
+def _completed(scale: Scale, drawn: Sequence[_Enrollments], pooling: Pooling) -> Scale:
+    """Add what identification and enrolment need to know of other writers' signatures."""
+    strangers = np.concatenate([each.pooled(each.writer.random, pooling) for each in drawn])
+    tenth, hundredth, thousandth = np.quantile(scale.score(strangers), (0.9, 0.99, 0.999))
+    links = np.concatenate([_weakest_link(each.between) for each in drawn])
+    nearest = np.concatenate([each.writer.random[:, each.sets].min(axis=-1) for each in drawn])
+    # Where strangers are farther still than honest references, the slack costs nothing.
+    belonging = max(np.quantile(links, _HONEST_SETS_KEPT), np.quantile(nearest, 0.01))
+    decade = max(hundredth - tenth, thousandth - hundredth)
+    return Scale(scale.distances, *_rounded(np.array([hundredth, decade, belonging])))
+
+
+def _weakest_link(between: Floats) -> Floats:
+    """Return the least distance at which each set of references is one connected group."""
+    reach = (between + between.swapaxes(1, 2)) / 2
+    for via in range(reach.shape[1]):
+        reach = np.minimum(reach, np.maximum(reach[:, :, via, None], reach[:, None, via, :]))
+    return np.asarray(reach.max(axis=(1, 2)))
+
+
+def _extended(known: Sequence[Scale]) -> Scale:
+    """Go one reference past the corpus. Forgeries come nearer with each, so keep that trend."""
+    count = len(known)
+    half = count // 2
+    trend = np.log(np.divide(known[-1].distances, known[half - 1].distances)).mean()
+    factor = ((count + 1) / count) ** min(trend / np.log(count / half), 0)
+    return replace(known[-1], distances=_rounded(factor * np.array(known[-1].distances)))
+
+
+def _rounded(values: Floats) -> tuple[float, ...]:
+    return tuple(float(f"{value:.5g}") for value in values)
