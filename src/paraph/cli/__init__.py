@@ -5,6 +5,7 @@ import traceback
 
 import typer
 
+from paraph.cli import trying
 from paraph.cli.common import ERROR, note
 from paraph.errors import ParaphError
 
@@ -15,6 +16,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # They would print local variables, and so pen data.
 )
+app.command()(trying.demo)
+app.command()(trying.compare)
 
 
 def main() -> None:

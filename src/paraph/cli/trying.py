@@ -1,0 +1,102 @@
+"""Commands that decide without a store."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from paraph.cli.common import (
+    REJECTED,
+    AsJson,
+    MethodName,
+    Security,
+    Threshold,
+    note,
+    print_json,
+    say,
+)
+from paraph.cli.files import Columns, FlipY, FormatName, Rate
+from paraph.cli.verdicts import decision_line, identification_line
+
+
+def compare(
+    probe: Annotated[Path, typer.Argument(help="The signature under question.")],
+    references: Annotated[list[Path], typer.Argument(help="1 to 20 of the writer's signatures.")],
+    method: MethodName = None,
+    security: Security = None,
+    threshold: Threshold = None,
+    shape_only: Annotated[
+        bool, typer.Option("--shape-only", help="Judge shape alone, which a tracing copies.")
+    ] = False,
+    check: Annotated[
+        bool, typer.Option(help="Refuse duplicate and odd references, as enrolment does.")
+    ] = True,
+    format: FormatName = None,
+    rate: Rate = None,
+    flip_y: FlipY = False,
+    columns: Columns = None,
+    as_json: AsJson = False,
+) -> None:
+    """Verify a probe against reference files, with no store."""
+    from paraph.formats import read
+    from paraph.matching import enroll
+    from paraph.matching.orientation import better_flipped
+
+    questioned, *known = (
+        read(path, format=format, rate=rate, flip_y=flip_y, columns=columns)
+        for path in (probe, *references)
+    )
+    template = enroll(known, method, shape_only=shape_only, check=check)
+    decision = template.verify(questioned, security=security, threshold=threshold)
+    for warning in template.quality.warnings:
+        note(f"warning: {warning}")
+    if better_flipped(template, questioned, decision):
+        note(
+            f"warning: {probe} would match far better upside down; if its y axis points the "
+            "other way, turn it over with `paraph convert --flip-y`"
+        )
+    if as_json:
+        print_json(decision.to_dict())
+    else:
+        say(decision_line(decision))
+    raise typer.Exit(0 if decision else REJECTED)
+
+
+def demo(method: MethodName = None, as_json: AsJson = False) -> None:
+    """Enrol, verify and identify generated signatures. It needs no files and stores nothing."""
+    from paraph.matching import Gallery, enroll
+    from paraph.synthesis import Writer
+
+    writers = {f"writer-{seed}": Writer(seed) for seed in (1, 2, 3)}
+    templates = {name: enroll(each.signatures(5), method) for name, each in writers.items()}
+    claimed, first, second, stranger = "writer-1", Writer(1), Writer(2), Writer(4)
+    verified = {
+        label: templates[claimed].verify(probe)
+        for label, probe in {
+            "a genuine signature": first.sign(5),
+            "a skilled forgery": first.forge(0),
+            "another writer's signature": second.sign(5),
+            "a copy of a reference": first.sign(0),
+        }.items()
+    }
+    identified = {
+        label: Gallery(templates).identify(probe)
+        for label, probe in {"writer-2": second.sign(6), "a stranger": stranger.sign(0)}.items()
+    }
+    if as_json:
+        results = {"verify": verified, "identify": identified}
+        print_json(
+            {"generated": True}
+            | {job: {k: v.to_dict() for k, v in found.items()} for job, found in results.items()}
+        )
+        return
+    say("These signatures are generated, not real; they show the steps, not the error rates.")
+    say(f"Enrolled {', '.join(templates)} from 5 references each.")
+    say()
+    say(f"Did {claimed} sign?")
+    for label, decision in verified.items():
+        say(f"  {label:<28}{decision_line(decision)}")
+    say()
+    say("Who signed?")
+    for label, found in identified.items():
+        say(f"  {label:<28}{identification_line(found)}")
