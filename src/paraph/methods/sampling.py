@@ -1,7 +1,5 @@
 """What the papers' two methods share: a bounded series of points, and checks on settings."""
 
-import math
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +38,7 @@ def sample(signature: Signature, rate: float | None) -> Points:
         t, stroke = t[kept], stroke[kept]
 
     def at(values: Floats) -> Floats:
-        return np.interp(t, clock, values - values[0])
+        return np.asarray(np.interp(t, clock, values - values[0]))
 
     pressure = None if signature.pressure is None else at(signature.pressure)
     return Points(at(signature.x), at(signature.y), t, pressure, stroke)
@@ -66,10 +64,9 @@ def unit_vector(values: Floats) -> NDArray[np.float32]:
 
 def number(name: str, value: object, least: float = 0, most: float = 1e6) -> float:
     """Return a setting as a float, or refuse it."""
-    checked = float(value) if isinstance(value, Real) and abs(value) < 1e300 else math.nan
-    if not least <= checked <= most:
+    if not (isinstance(value, int | float | np.integer | np.floating) and least <= value <= most):
         raise MethodError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
-    return checked
+    return float(value)
 
 
 def frequency(name: str, value: object) -> float | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -125,7 +125,11 @@ class Tolerance(Storable):
 
     @property
     def _weights(self) -> dict[str, float]:
-        return {name: float(w) for name, w in zip(FEATURES, self.weights, strict=True) if w}
+        return {
+            name: w
+            for name, w in zip(FEATURES, cast(Sequence[float], self.weights), strict=True)
+            if w
+        }
 
     @property
     def _options(self) -> dict[str, Any]:

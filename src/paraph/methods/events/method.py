@@ -105,8 +105,8 @@ class Events(Storable):
     ) -> Floats:
         i, j = (np.array([0 if s.empty else len(s) for s in side]) for side in (probes, references))
         shorter, longer = np.minimum.outer(i, j), np.maximum.outer(i, j)
-        farthest = np.full(edits.shape, self._farthest)
-        return np.divide(edits * longer, shorter * (shorter + longer), farthest, where=shorter > 0)
+        adapted = edits * longer / (shorter * (shorter + longer)).clip(1)
+        return np.where(shorter > 0, adapted, self._farthest)
 
     @cached_property
     def _costs(self) -> distance.SetCosts:
