@@ -1,108 +1,125 @@
-"""Edit distances, one full table at a time."""
+"""The public functions. They check the options, and leave the rest to a cost model."""
 
-from collections.abc import Iterable
+import functools
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from paraph.distance.compiled import kernel
+from paraph.distance.batch import Batch, Floats, Indices
+from paraph.distance.model import (
+    CostModel,
+    Normalization,
+    Sequence,
+    Sequences,
+    Steps,
+    real_array,
+)
+from paraph.distance.scalars import ScalarCosts
+from paraph.distance.sets import SetCosts
+from paraph.distance.sharing import fill
+from paraph.distance.vectors import VectorCosts
 from paraph.errors import InvalidArgument
 
-Normalization = Literal["ngld", "ned1", "ned2"] | None
-
-
-@dataclass(frozen=True, eq=False)
-class SetCosts:
-    delete: ArrayLike = 1.0
-    insert: ArrayLike = 1.0
-    replace: ArrayLike = 1.0
-
-
-@dataclass(frozen=True)
-class VectorCosts:
-    pass
-
-
 Costs = SetCosts | VectorCosts | None
+
+_NORMALIZATIONS = ("ngld", "ned1", "ned2")
+_ONLY_PAIR = np.zeros((2, 1), np.int64)
 
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
-    probe: NDArray[np.int64]
-    reference: NDArray[np.int64]
-    costs: NDArray[np.float64]
+    """A best path, with one entry in each array for each step.
+
+    Attributes:
+        probe: The index of the probe's symbol, or -1 for an insertion.
+        reference: The index of the reference's symbol, or -1 for a deletion.
+        costs: The step's share of the distance, normalised or not.
+        distance: What `edit` gives.
+    """
+
+    probe: Indices
+    reference: Indices
+    costs: Floats
     distance: float
 
 
-class Steps(NamedTuple):
-    pair: NDArray[np.int64]
-    probe: NDArray[np.int64]
-    reference: NDArray[np.int64]
-    costs: NDArray[np.float64]
+def edit(
+    a: Sequence,
+    b: Sequence,
+    *,
+    tolerance: float = 0,
+    replace: float = 1,
+    delete: float = 1,
+    insert: float = 1,
+    normalize: Normalization = None,
+    costs: Costs = None,
+) -> float:
+    """Return the least cost G of turning `a`, the probe, into `b`, the reference.
+
+    Args:
+        a, b: Sequences of numbers, strings or bytes; or of the symbols that `costs` is for.
+        tolerance: Two numbers are equal if they differ by at most this.
+        replace, delete, insert: What each operation costs.
+        normalize: "ned1" for the least cost per step of any path, matches counted as steps;
+            "ned2" for G / (len(a) + len(b)); or "ngld" for 2 G / (T + G). T is
+            max(delete, insert) * (len(a) + len(b)), or with `costs`, the cost of deleting all of
+            `a` and inserting all of `b`.
+        costs: Another cost model, in place of the tolerance and the three weights.
+
+    Raises:
+        InvalidArgument: A sequence is misshapen or not finite, or an option is out of range.
+
+    >>> edit("kitten", "sitting")
+    3.0
+    >>> edit([0.1, 0.5, 0.9], [0.12, 0.88], tolerance=0.05, delete=0.75, normalize="ned2")
+    0.15
+    """
+    model = _model(costs, normalize, tolerance, replace, delete, insert)
+    return model.distances(model.pack([a]), model.pack([b]), _ONLY_PAIR, normalize).item()
 
 
-class Batch(tuple[Any, ...]):
-    pass
+def cdist(
+    probes: Sequences,
+    references: Sequences,
+    *,
+    tolerance: float = 0,
+    replace: float = 1,
+    delete: float = 1,
+    insert: float = 1,
+    normalize: Normalization = None,
+    costs: Costs = None,
+    where: ArrayLike | None = None,
+    workers: int | Executor = 1,
+) -> Floats:
+    """Return the matrix whose [i, j] is `edit(probes[i], references[j])`, with the same options.
 
+    Args:
+        probes, references: Lists of sequences, or what `prepare` made of them.
+        where: A boolean matrix of the pairs wanted. The others are skipped, and come out as NaN.
+        workers: A number of threads, or an executor to run the work on.
 
-def prepare(sequences: Iterable[Any], *, costs: Costs = None) -> Batch:
-    return Batch(_checked(sequence) for sequence in sequences)
-
-
-def _checked(sequence: Any) -> Any:
-    if isinstance(sequence, str | bytes):
-        sequence = [ord(c) if isinstance(c, str) else c for c in sequence]
-    values = np.asarray(sequence, dtype=float)
-    if not np.isfinite(values).all():
-        raise InvalidArgument("a sequence holds a value that is not finite")
-    return values
-
-
-def _tables(a: Any, b: Any, costs: Costs, tolerance: float, *weights: float) -> Any:
-    if costs is None:
-        replace, delete, insert = map(float, weights)
-        unequal = np.abs(a[:, None] - b) > tolerance
-        return unequal * replace, np.full(len(a), delete), np.full(len(b), insert)
-    if isinstance(costs, VectorCosts):
-        x, y = a[:, :-1], b[:, :-1]
-        return np.sqrt(((x[:, None] - y) ** 2).sum(2)), a[:, -1], b[:, -1]
-    size = max([len(c) for c in map(np.asarray, vars(costs).values()) if c.ndim], default=32)
-    x, y = (s.astype(np.int64)[:, None] >> np.arange(size) & 1 for s in (a, b))
-    matrix = np.asarray(costs.replace) * (1.0 - np.eye(size))
-    nearest = np.where(x[:, :, None], matrix, np.inf).min(1)
-    table = np.where(y, nearest[:, None], np.inf).min(2)
-    return table, x @ (np.ones(size) * costs.delete), y @ (np.ones(size) * costs.insert)
-
-
-@kernel
-def _path(replace: Any, delete: Any, insert: Any, shift: float) -> Any:
-    n, m = replace.shape
-    table, moves = np.zeros((n + 1, m + 1)), np.zeros((n + 1, m + 1), np.int8)
-    for i in range(n + 1):
-        for j in range(m + 1):
-            best = np.inf if i + j else shift
-            if i and j:
-                best = table[i - 1, j - 1] + replace[i - 1, j - 1]
-            if i and table[i - 1, j] + delete[i - 1] < best:
-                best, moves[i, j] = table[i - 1, j] + delete[i - 1], 1
-            if j and table[i, j - 1] + insert[j - 1] < best:
-                best, moves[i, j] = table[i, j - 1] + insert[j - 1], 2
-            table[i, j] = best - shift
-    steps, at, i, j = np.empty((n + m, 3)), n + m, n, m
-    while i + j:
-        at, move = at - 1, moves[i, j]
-        i, j = i - (move != 2), j - (move != 1)
-        steps[at, 0], steps[at, 1] = (-1 if move == 2 else i), (-1 if move == 1 else j)
-        steps[at, 2] = replace[i, j] if move == 0 else delete[i] if move == 1 else insert[j]
-    return steps[at:]
+    >>> cdist(["form", "from"], ["farm"]).tolist()
+    [[1.0], [2.0]]
+    """
+    model = _model(costs, normalize, tolerance, replace, delete, insert)
+    if not (
+        (isinstance(workers, int | np.integer) and workers >= 1) or isinstance(workers, Executor)
+    ):
+        raise InvalidArgument("workers must be a number of threads, from 1 up, or an Executor")
+    a = model.pack(probes)
+    b = a if references is probes else model.pack(references)
+    shape = len(a), len(b)
+    wanted = np.ones(shape, bool) if where is None else real_array(where, "where")
+    if wanted.dtype != bool or wanted.shape != shape:
+        raise InvalidArgument(f"where must be a boolean matrix of shape {shape}")
+    return fill(functools.partial(model.distances, normalize=normalize), a, b, wanted, workers)
 
 
 def align(
-    a: Any,
-    b: Any,
+    a: Sequence,
+    b: Sequence,
     *,
     tolerance: float = 0,
     replace: float = 1,
@@ -111,46 +128,84 @@ def align(
     normalize: Normalization = None,
     costs: Costs = None,
 ) -> Alignment:
-    tables = _tables(_checked(a), _checked(b), costs, tolerance, replace, delete, insert)
-    steps = _path(*tables, 0.0)
-    while normalize == "ned1" and len(steps):
-        better = _path(*tables, steps[:, 2].mean())
-        if better[:, 2].mean() >= steps[:, 2].mean():
-            break
-        steps = better
-    total, count = steps[:, 2].sum(), len(a) + len(b)
-    most = max(delete, insert) * count if costs is None else tables[1].sum() + tables[2].sum()
-    divisors = {None: 1, "ned1": len(steps), "ned2": count, "ngld": (most + total) / 2}
-    divisor = divisors[normalize] or 1
-    probe, reference = steps[:, :2].T.astype(np.int64)
-    return Alignment(probe, reference, steps[:, 2] / divisor, float(total / divisor))
+    """Return the steps that give `edit(a, b)`, with the same options.
+
+    Raises:
+        LimitExceeded: The table, which this keeps whole, would pass 100 million cells.
+
+    >>> found = align("cart", "cat")
+    >>> found.reference.tolist(), found.costs.tolist()
+    ([0, 1, -1, 2], [0.0, 0.0, 1.0, 0.0])
+    """
+    model = _model(costs, normalize, tolerance, replace, delete, insert)
+    pair = model.pack([a]), model.pack([b]), _ONLY_PAIR
+    steps = model.paths(*pair)  # First, as it refuses a table that is too large.
+    distance = model.distances(*pair, normalize).item()
+    if normalize == "ned1":
+        steps = model.paths(*pair, ratio=distance)
+    shares = steps.costs * (distance / (steps.costs.sum() or 1))
+    for array in (steps.probe, steps.reference, shares):
+        array.flags.writeable = False
+    return Alignment(steps.probe, steps.reference, shares, distance)
 
 
-def edit(a: Any, b: Any, **options: Any) -> float:
-    return align(a, b, **options).distance
-
-
-def cdist(
-    probes: Iterable[Any],
-    references: Iterable[Any],
+def align_pairs(
+    sequences: Sequences,
+    pairs: ArrayLike,
     *,
-    where: ArrayLike | None = None,
-    workers: int | Executor = 1,
-    **options: Any,
-) -> NDArray[np.float64]:
-    a, b = prepare(probes), prepare(references)
-    result = np.full((len(a), len(b)), np.nan)
-    for i, j in np.argwhere(np.ones_like(result) if where is None else where):
-        result[i, j] = edit(a[i], b[j], **options)
-    return result
+    tolerance: float = 0,
+    replace: float = 1,
+    delete: float = 1,
+    insert: float = 1,
+    costs: Costs = None,
+) -> Steps:
+    """Return the cheapest paths of many pairs at once, as flat arrays of steps and their costs.
+
+    Args:
+        sequences: A list of sequences, or what `prepare` made of it.
+        pairs: An array (k, 2) of indices into `sequences`: the probe, then the reference.
+
+    >>> steps = align_pairs(["ab", "b"], [[0, 1], [1, 1]])
+    >>> steps.pair.tolist(), steps.reference.tolist()
+    ([0, 0, 1], [-1, 0, 0])
+    """
+    model = _model(costs, None, tolerance, replace, delete, insert)
+    batch, indices = model.pack(sequences), real_array(pairs, "pairs")
+    if len(indices.reshape(-1)) and (indices.shape[1:] != (2,) or indices.dtype.kind not in "iu"):
+        raise InvalidArgument("pairs must be an array (k, 2) of integers")
+    if ((indices < 0) | (indices >= len(batch))).any():
+        raise InvalidArgument(f"pairs must index the {len(batch)} sequences, from 0")
+    return model.paths(batch, batch, indices.reshape(-1, 2).T.astype(np.int64))
 
 
-def align_pairs(sequences: Iterable[Any], pairs: ArrayLike, **options: Any) -> Steps:
-    batch = prepare(sequences)
-    found = [align(batch[i], batch[j], **options) for i, j in np.asarray(pairs)]
-    return Steps(
-        np.repeat(np.arange(len(found)), [len(one.costs) for one in found]),
-        np.concatenate([one.probe for one in found]),
-        np.concatenate([one.reference for one in found]),
-        np.concatenate([one.costs for one in found]),
-    )
+def prepare(sequences: Sequences, *, costs: Costs = None) -> Batch:
+    """Check and copy sequences once, for many calls of `cdist` or `align_pairs`.
+
+    The result serves for any tolerance and weights, or any costs of the same class.
+
+    >>> words = prepare(["form", "from"])
+    >>> cdist(["farm"], words, replace=0.5).tolist()
+    [[0.5, 1.0]]
+    """
+    batch = _model(costs, None, 0, 1, 1, 1).pack(sequences)
+    batch.kept = True
+    return batch
+
+
+_scalar_costs = functools.lru_cache(maxsize=256)(ScalarCosts)
+
+
+def _model(costs: Costs, normalize: Normalization, *numbers: float) -> CostModel:
+    if normalize is not None and not (isinstance(normalize, str) and normalize in _NORMALIZATIONS):
+        raise InvalidArgument(f"normalize must be None or one of {', '.join(_NORMALIZATIONS)}")
+    try:
+        scalars = _scalar_costs(*numbers)
+    except TypeError:  # Not hashable.
+        scalars = ScalarCosts(*numbers)
+    if costs is None:
+        return scalars
+    if not isinstance(costs, CostModel):
+        raise InvalidArgument("costs must be a SetCosts(...) or a VectorCosts()")
+    if numbers != (0, 1, 1, 1):
+        raise InvalidArgument("give either costs, or a tolerance and weights, but not both")
+    return costs

@@ -1,58 +1,106 @@
 """Compile a function on first use, and load it cheaply ever after."""
 
+import contextlib
 import functools
 import hashlib
 import inspect
 import logging
+import os
+import pickle
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+# For functions that only kernels call: no Python wrapper to build, and no reference counting.
+INLINED = {
+    "forceinline": True,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "error_model": "numpy",
+    "_nrt": False,
+}
+
+if hasattr(os, "register_at_fork"):
+    # A child forked while another thread compiles would wait for this lock for ever.
+    os.register_at_fork(
+        before=global_compiler_lock.acquire,
+        after_in_parent=global_compiler_lock.release,
+        after_in_child=global_compiler_lock.release,
+    )
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile `function` with Numba when it is first called, and keep the result on disk.
 
     The kernel runs without the GIL, takes positional arguments, and is called from Python only.
-    Arrays reach it contiguous, aligned and writable (copied if need be), so that their flags never
-    cause a second compilation. It may call `numba.njit` functions of its own folder: a change to
-    any file there makes the cache stale.
+    Each argument is made `plain`, so that no array's flags cause a second compilation. It may call
+    compiled functions of its own folder: a change to any file there makes the cache stale.
     """
-
-    @functools.cache
-    def dispatcher() -> Any:
-        compiled = numba.njit(nogil=True, error_model="numpy")(function)
-        compiled._cache = _Cache(function)
-        return compiled
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled._cache = _Cache(function)
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
-        plain = [a.copy() if type(a) is np.ndarray and not a.flags.carray else a for a in arguments]
-        return dispatcher()(*plain)
+        return compiled(*map(plain, arguments))
 
-    return call  # type: ignore[return-value]
+    return cast(Callable[P, R], call)
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
+def plain(value: Any) -> Any:
+    """Copy an array whose flags would make it another type to Numba. Return all else as it is."""
+    return value.copy() if type(value) is np.ndarray and not value.flags.carray else value
+
+
+def inlined(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile `function` as a part of the kernels that call it. It cannot allocate arrays."""
+    return cast(Callable[P, R], numba.njit(**INLINED)(function))
+
+
+class _Cache(NullCache):  # type: ignore[misc]
+    """Numba's disk cache, with a file for each build, so that no two processes disagree on one."""
+
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
+        self.function = function
         # Numba watches only the file that holds the function, and not those of its callees.
-        self._cache_file._source_stamp = _digest(Path(inspect.getfile(function)).parent)
+        self.sources = _digest(Path(inspect.getfile(function)).parent)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba's own method first imports all that a compiler needs, SciPy's linalg included.
         rtsys.initialize(context)
-        loaded = self._load_overload(signature, context)
-        if loaded is None:
-            _announce()
-        return loaded
+        with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
+            if loaded := self._open(signature, context.codegen())._load_overload(
+                signature, context
+            ):
+                return loaded
+        _announce()
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            cache = self._open(signature, compiled.codegen)
+            cache.flush()  # In case the index is damaged.
+            cache.save_overload(signature, compiled)
+        except OSError:
+            _warn_unsaved()
+
+    def _open(self, signature: Any, codegen: Any) -> Any:
+        try:
+            cache = FunctionCache(self.function)
+        except RuntimeError as error:
+            raise OSError("no cache folder is writable") from error
+        build = repr((self.sources, signature, codegen.magic_tuple(), numba.__version__))
+        name = f"{cache._impl.filename_base}-{hashlib.sha256(build.encode()).hexdigest()[:16]}"
+        cache._cache_file = IndexDataCacheFile(cache.cache_path, name, self.sources)
+        return cache
 
 
 @functools.cache
@@ -64,3 +112,10 @@ def _digest(folder: Path) -> bytes:
 @functools.cache
 def _announce() -> None:
     logging.getLogger("paraph").info("Compiling for this processor; later runs will skip this.")
+
+
+@functools.cache
+def _warn_unsaved() -> None:
+    logging.getLogger("paraph").warning(
+        "Cannot keep the compiled code: set NUMBA_CACHE_DIR to a writable folder."
+    )

@@ -1,0 +1,139 @@
+"""What the three cost models have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from paraph.distance.batch import Batch, Floats, Indices
+from paraph.distance.problem import Problem
+from paraph.distance.ratios import float_ratios, with_toll
+from paraph.distance.sweep import DELETED, FOLD, INSERTED
+from paraph.errors import InvalidArgument
+
+Normalization = Literal["ngld", "ned1", "ned2"] | None
+Sequence = ArrayLike | str | bytes
+Sequences = Iterable[Sequence] | Batch
+
+NO_PAIRS = np.empty((2, 0), np.int64)
+
+_MAX_COST = 1e100  # So that no sum overflows.
+_MAX_WHOLE_COST = 128  # So that 32 lanes that have yet to start stay infinite in 16 bits.
+
+
+class Steps(NamedTuple):
+    """The steps of many best paths, pair after pair, each from its start. See `Alignment`."""
+
+    pair: Indices
+    probe: Indices
+    reference: Indices
+    costs: Floats
+
+
+class CostModel(ABC):
+    """What a symbol is, and what it costs to replace, delete and insert one."""
+
+    kind: ClassVar[str]
+    _weights: Floats = np.zeros((1, 4))  # For the pricing of `_problem`.
+
+    def pack(self, sequences: Sequences) -> Batch:
+        if isinstance(sequences, Batch):
+            if sequences.kind != self.kind:
+                raise InvalidArgument(f"these costs are for {self.kind}, not {sequences.kind}")
+            return sequences
+        if isinstance(sequences, str | bytes) or not np.iterable(sequences):
+            raise InvalidArgument(f"expected a list of sequences, got {type(sequences).__name__}")
+        arrays = [self._array(sequence) for sequence in sequences]
+        return Batch.of(self.kind, self._join(arrays), [len(array) for array in arrays])
+
+    def distances(self, a: Batch, b: Batch, pairs: Indices, normalize: Normalization) -> Floats:
+        if normalize == "ned1":
+            return self._least_ratios(a, b, pairs)
+        least = self._least_costs(a, b, pairs)
+        if normalize is None:
+            return least
+        if normalize == "ned2":
+            divisor = a.lengths[pairs[0]] + b.lengths[pairs[1]]
+        else:
+            deleted, inserted = self._gap_totals(a, b)
+            divisor = (deleted[pairs[0]] + inserted[pairs[1]] + least) / 2
+        np.divide(least, divisor, out=least, where=divisor > 0)
+        return least
+
+    def paths(self, a: Batch, b: Batch, pairs: Indices, ratio: float = 0.0) -> Steps:
+        """Return the paths that are cheapest once `ratio` is taken from the cost of each step."""
+        problem = self._problem(a, b)
+        toll = np.array([ratio], problem.dtype)
+        (pair, i, j), traced = problem.best_paths(pairs, with_toll(self._weights, toll))
+        deleted, inserted = np.flatnonzero(traced == DELETED), np.flatnonzero(traced == INSERTED)
+        deletes, inserts = self._gaps(a, b)
+        costs = traced - toll
+        costs[deleted] = deletes[a.starts[pairs[0, pair[deleted]]] + i[deleted]]
+        costs[inserted] = inserts[b.starts[pairs[1, pair[inserted]]] + j[inserted]]
+        return Steps(pair, i, j, costs)
+
+    @abstractmethod
+    def _array(self, sequence: Sequence) -> NDArray[Any]:
+        """Return one sequence, with its shape and type checked."""
+
+    @abstractmethod
+    def _join(self, arrays: list[NDArray[Any]]) -> NDArray[Any]:
+        """Return a copy of all the symbols as (channels, symbols), with their values checked."""
+
+    @abstractmethod
+    def _problem(self, a: Batch, b: Batch) -> Problem:
+        """Pose the problem in floats, which serve for any costs and lengths."""
+
+    @abstractmethod
+    def _gaps(self, a: Batch, b: Batch) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Return the cost to delete each symbol of `a`, and to insert each symbol of `b`."""
+
+    # A model overrides these where it has a faster way, or a definition of its own.
+
+    def _gap_totals(self, a: Batch, b: Batch) -> tuple[Floats, Floats]:
+        deletes, inserts = self._gaps(a, b)
+        return a.sums(deletes), b.sums(inserts)
+
+    def _least_costs(self, a: Batch, b: Batch, pairs: Indices) -> Floats:
+        return self._problem(a, b).least_costs(pairs, self._weights)
+
+    def _least_ratios(self, a: Batch, b: Batch, pairs: Indices) -> Floats:
+        return float_ratios(self._problem(a, b), pairs, self._weights)
+
+
+def real_array(values: object, name: str) -> NDArray[Any]:
+    try:
+        array = np.asarray(values)
+    except (TypeError, ValueError) as error:
+        raise InvalidArgument(f"{name} must be a regular array of real numbers") from error
+    if array.dtype.kind not in "fiub":
+        raise InvalidArgument(f"{name} must hold real numbers, not {array.dtype.name}")
+    return array
+
+
+def checked_costs(values: object, name: str) -> Floats:
+    costs = real_array(values, name).astype(np.float64)
+    if not ((costs >= 0) & (costs <= _MAX_COST)).all():
+        raise InvalidArgument(f"{name} must be from 0 to {_MAX_COST:g}")
+    return costs
+
+
+def whole_unit(costs: Floats) -> float | None:
+    """Return a unit in which the costs are small integers, if there is one.
+
+    It is a power of two, so that integer and float lanes give the very same results.
+    """
+    for unit in (2.0**-power for power in range(8)):
+        if not (costs % unit).any():
+            return unit if costs.max() <= _MAX_WHOLE_COST * unit else None
+    return None
+
+
+def foldable(channels: NDArray[Any], gaps: NDArray[Any], padding: float) -> NDArray[Any]:
+    """Stack the channels, enough `padding` to fill the last fold, and then the gap costs."""
+    count = len(channels)
+    stacked = np.empty((count + -count % FOLD + 1, len(gaps)), gaps.dtype)
+    stacked[:count], stacked[count:-1], stacked[-1] = channels, padding, gaps
+    return stacked
