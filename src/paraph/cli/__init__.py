@@ -5,7 +5,7 @@ import traceback
 
 import typer
 
-from paraph.cli import trying
+from paraph.cli import deciding, keeping, keys, research, trying
 from paraph.cli.common import ERROR, note
 from paraph.errors import ParaphError
 
@@ -17,7 +17,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # They would print local variables, and so pen data.
 )
 app.command()(trying.demo)
+app.command()(deciding.enroll)
+app.command()(deciding.verify)
+app.command()(deciding.identify)
+app.command()(deciding.enroll_all)
 app.command()(trying.compare)
+app.command()(research.evaluate)
+app.add_typer(research.reproduce, name="reproduce")
+for command in keeping.COMMANDS:
+    app.command(rich_help_panel=keeping.PANEL)(command)
+app.add_typer(keys.app, name="keys", rich_help_panel=keeping.PANEL)
 
 
 def main() -> None:

@@ -1,0 +1,35 @@
+"""Which signatures are references, and which writers meet in a gallery."""
+
+from collections.abc import Sequence
+from numbers import Integral
+
+import numpy as np
+
+from paraph.errors import InvalidArgument
+from paraph.evaluation.writers import Writer
+from paraph.signature import Integers
+
+DRAWS = 10
+GALLERY_SIZE = 100
+
+Draw = dict[str, Integers]  # Each writer's references, as indices into their genuine signatures.
+
+
+def first(writers: Sequence[Writer], references: int) -> Draw:
+    return {writer.name: np.arange(references) for writer in writers}
+
+
+def at_random(writer: Writer, references: int, seed: int, draw: int) -> Integers:
+    return np.sort(writer.rng(seed, draw).permutation(len(writer.genuine))[:references])
+
+
+def galleries(writers: Sequence[Writer], size: int, seed: int) -> list[list[Writer]]:
+    """Deal writers into the fewest even groups of at most `size`, so that work grows linearly."""
+    order = np.random.default_rng(seed).permutation(len(writers))
+    groups = np.array_split(order, -(-len(writers) // size))
+    return [[writers[i] for i in sorted(group)] for group in groups]
+
+
+def check_count(name: str, value: int, least: int, most: int) -> None:
+    if not (isinstance(value, Integral) and least <= value <= most):
+        raise InvalidArgument(f"{name} must be a whole number from {least} to {most:,}")
