@@ -93,7 +93,7 @@ def test_the_adapted_distance_is_d_times_r_over_both_lengths():
 
 def test_a_combination_costs_its_members_sum_to_insert_and_their_least_to_replace():
     assert between(Events(), string("x Y", "g"), string("Y p", "g")) == 0
-    assert between(Events(), string("X"), string("X", "y p v")) == pytest.approx(3 * 2 / 3)
+    assert between(Events(replace=9), string("X"), string("X", "y p v")) == pytest.approx(3 * 2 / 3)
 
 
 def test_cost_vectors_and_matrix_follow_the_direction_of_the_edit():

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from paraph.evaluation.schimke import Named, SchimkeRow
 
 _NAMES_SHOWN = 3
+_JUDGED = {"shape": "shape", "timing": "shape, timing", "pressure": "shape, timing, pressure"}
 
 
 def print_evaluation(results: "Evaluation") -> None:
@@ -36,7 +37,8 @@ def print_evaluation(results: "Evaluation") -> None:
 
 
 def _describe(result: "Result") -> None:
-    say(f"{result.method}: {result.writers} writers, evidence {' or '.join(result.evidence)}")
+    judged = "; or ".join(_JUDGED[level] for level in result.evidence)
+    say(f"{result.method}: {result.writers} writers, judged on {judged}")
     _say_folds(result.out_of_fold)
     if result.fitted_on:
         say(f"Left out, writers that it and all its folds were fitted on: {result.fitted_on}")

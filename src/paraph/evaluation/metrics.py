@@ -83,7 +83,7 @@ def _crossing(far: NDArray[Any], frr: NDArray[Any]) -> Integers:
     before = np.maximum(after - 1, 0)
     errors = far + frr
     exact = far[rows, after] == frr[rows, after]
-    return np.where(exact | (errors[rows, after] < errors[rows, before]), after, before)
+    return np.asarray(np.where(exact | (errors[rows, after] < errors[rows, before]), after, before))
 
 
 def _accepted(ordered: Floats, thresholds: Floats) -> Integers:
