@@ -1,0 +1,78 @@
+"""Removing a writer, or what has expired, so that nothing readable is left."""
+
+import sqlalchemy as sa
+
+from paraph.errors import StoreError
+from paraph.store import audit, retention, schema
+from paraph.store.database import Database, retrying
+from paraph.store.errors import StoreUnavailable
+from paraph.store.names import writer_name
+from paraph.store.vault import Vault
+
+REBUILT_BYTES = 100 * 2**20  # A larger file takes too long to rebuild while others wait.
+
+
+@retrying
+def erase(store: Vault, writer: str) -> str:
+    """Remove a writer's name, key, ink and all that came of it.
+
+    Returns:
+        The random id under which the audit keeps their bare records.
+    """
+    with store.database.writing() as connection:
+        settings, record = store.find(connection, writer_name(writer))
+        store.lock(connection, record)
+        audit.log(store, connection, settings, "erase", record)
+        own = schema.audit.update().where(schema.audit.c.writer_id == record.id)
+        connection.execute(own.values(sealed=None, context_tag=None))
+        for table in (schema.references, schema.sketches, schema.probes, schema.answers):
+            connection.execute(table.delete().where(table.c.writer_id == record.id))
+        connection.execute(schema.writers.delete().where(schema.writers.c.id == record.id))
+    store.cache.forget(record.id)
+    try:
+        scrub(store.database)
+    except StoreError as error:
+        raise StoreUnavailable(
+            f"the writer is erased, but traces may be left until `paraph prune` succeeds: {error}"
+        ) from None
+    return record.id
+
+
+def prune(store: Vault) -> int:
+    """Delete all that is past its retention, clear the file of traces, and return the row count.
+
+    Verifying deletes expired rows as it goes, so only a store that lies idle needs this.
+    """
+    total, deleted = 0, 1
+    while deleted:
+        with store.database.writing() as connection:
+            deleted = retention.sweep(store, connection, store.settings(connection).policy)
+        total += deleted
+    scrub(store.database, whole=True)
+    return total
+
+
+def scrub(database: Database, *, whole: bool = False) -> None:
+    """Clear a SQLite file and its journal of deleted rows.
+
+    SQLite zeroes a row that it deletes, but not the copies left when it moved the row between
+    pages. So the file is rebuilt or, if it is large, the one table that holds writers' keys.
+    """
+    if database.path is None:
+        return
+    if whole or database.path.stat().st_size <= REBUILT_BYTES:
+        with database.reading() as connection:
+            connection.exec_driver_sql("VACUUM")
+    else:
+        with database.writing() as connection:
+            _rebuild_writers(connection)
+    with database.reading() as connection:
+        if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+            raise StoreUnavailable("a long read, such as a backup, is holding the journal")
+
+
+def _rebuild_writers(connection: sa.Connection) -> None:
+    connection.exec_driver_sql("CREATE TEMP TABLE kept AS SELECT * FROM paraph_writers")
+    connection.exec_driver_sql("DELETE FROM paraph_writers")
+    connection.exec_driver_sql("INSERT INTO paraph_writers SELECT * FROM kept")
+    connection.exec_driver_sql("DROP TABLE kept")

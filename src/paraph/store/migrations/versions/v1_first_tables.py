@@ -1,0 +1,79 @@
+"""Version 1: the first tables."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "1"
+down_revision = None
+
+
+def _required(name: str, kind: Any, **options: Any) -> sa.Column[Any]:
+    return sa.Column(name, kind, nullable=False, **options)
+
+
+def _owner(**options: Any) -> sa.Column[str]:
+    owner = sa.ForeignKey("paraph_writers.id")
+    return sa.Column("writer_id", sa.Text, owner, nullable=False, **options)
+
+
+def upgrade() -> None:
+    op.create_table(
+        "paraph_settings",
+        _required("key_id", sa.Text),
+        _required("wrapped_key", sa.LargeBinary),
+        _required("policy", sa.Text),
+    )
+    op.create_table(
+        "paraph_writers",
+        _required("id", sa.Text, primary_key=True),
+        _required("tag", sa.Text, unique=True),
+        _required("key_id", sa.Text),
+        _required("wrapped_key", sa.LargeBinary),
+        _required("sealed", sa.LargeBinary),
+        _required("accepted", sa.BigInteger),
+        _required("mismatches", sa.Integer),
+        _required("locked_until", sa.Double),
+    )
+    op.create_table(
+        "paraph_references",
+        _required("id", sa.Text, primary_key=True),
+        _owner(index=True),
+        _required("sealed", sa.LargeBinary),
+    )
+    op.create_table(
+        "paraph_sketches",
+        _owner(primary_key=True),
+        _required("page", sa.BigInteger, primary_key=True),
+        _required("sealed", sa.LargeBinary),
+    )
+    for expiring in ("paraph_probes", "paraph_answers"):
+        op.create_table(
+            expiring,
+            _required("id", sa.Text, primary_key=True),
+            _owner(index=True),
+            _required("at", sa.Double, index=True),
+            _required("sealed", sa.LargeBinary),
+        )
+    op.create_table(
+        "paraph_audit",
+        _required("number", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
+        _required("id", sa.Text, unique=True),
+        _required("at", sa.Double, index=True),
+        _required("action", sa.Text),
+        sa.Column("outcome", sa.Text),
+        sa.Column("actor", sa.Text),
+        sa.Column("writer_id", sa.Text, index=True),
+        sa.Column("context_tag", sa.Text),
+        sa.Column("sealed", sa.LargeBinary),
+    )
+    op.create_table(
+        "paraph_api_keys",
+        _required("id", sa.Text, primary_key=True),
+        _required("digest", sa.Text, unique=True),
+        _required("label", sa.Text),
+        _required("scopes", sa.Text),
+        _required("created_at", sa.Double),
+        sa.Column("revoked_at", sa.Double),
+    )

@@ -1,0 +1,114 @@
+"""The store as callers see it. Each operation lives in a module of its own."""
+
+import copy
+import time
+from collections.abc import Callable
+from typing import Self
+
+from paraph.methods import MethodSpec, resolve
+from paraph.store import (
+    audit,
+    backups,
+    bulk,
+    enrolling,
+    erasure,
+    identifying,
+    keeping,
+    rotation,
+    setup,
+    verifying,
+)
+from paraph.store.api_keys import ApiKeys
+from paraph.store.cache import Cache
+from paraph.store.database import Database, Location
+from paraph.store.keyring import Keyring
+from paraph.store.names import checked_text
+from paraph.store.vault import Vault
+
+
+class Store(Vault):
+    """Writers' references, encrypted, and the rules that need memory. Made by `open_store`.
+
+    Threads may share one. Each process opens its own, and sees the others' changes at once.
+    """
+
+    enroll = enrolling.enroll
+    enroll_corpus = bulk.enroll_corpus
+    add_references = enrolling.add_references
+    remove_references = enrolling.remove_references
+
+    verify = verifying.verify
+    identify = identifying.identify
+
+    writers = keeping.writers
+    status = keeping.status
+    references = keeping.references
+    template = keeping.template
+    audit = audit.read
+    kept_probe = verifying.kept_probe
+
+    erase = erasure.erase
+    prune = erasure.prune
+    unlock = keeping.unlock
+    policy = keeping.policy
+    configure = keeping.configure
+    check = keeping.check
+    backup = backups.backup
+    rotate_key = rotation.rotate_key
+
+    @property
+    def api_keys(self) -> ApiKeys:
+        return ApiKeys(self)
+
+    def acting_as(self, actor: str) -> Self:
+        """Return a cheap view whose audit records and idempotency keys belong to `actor`."""
+        view = copy.copy(self)
+        view.actor, view.method = checked_text(actor, "an actor"), self.method
+        return view
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Store at {self.database.name}>"
+
+
+def open_store(
+    location: Location = None,
+    method: MethodSpec = None,
+    *,
+    key: str | None = None,
+    create: bool = True,
+    cache_megabytes: float = 256,
+    clock: Callable[[], float] = time.time,
+) -> Store:
+    """Open a store, and upgrade it if an earlier release wrote it.
+
+    Args:
+        location: A SQLite file or a PostgreSQL URL. By default `PARAPH_STORE`, or else a file in
+            the user's data folder.
+        method: What judges probes. Templates are derived from the references, so it may change.
+        key: The encryption keys, in place of `PARAPH_KEY`.
+        create: Make the store if there is none. A SQLite store with no key given gets a key file.
+        cache_megabytes: About how much memory templates and replay histories may take.
+        clock: Gives the time in Unix seconds.
+
+    Raises:
+        MissingStore: There is none, and `create` is false.
+        WrongKey: The key is missing, or is not this store's. No fresh one is ever made for it.
+        StoreError: It is not a store, or a newer release wrote it. It is left untouched.
+    """
+    fitted = None if method is None else resolve(method)
+    store = Store(Database(location), Keyring(key), fitted, Cache(cache_megabytes), clock)
+    try:
+        setup.prepare(store, create=create)
+    except BaseException:
+        store.close()
+        raise
+    return store
