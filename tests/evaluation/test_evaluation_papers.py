@@ -16,7 +16,10 @@ CORPUS = generated()
 
 def test_schimkes_protocol_equals_a_plain_nearest_neighbour():
     row = next(row for row in reproduce_schimke(CORPUS, draws=1) if row.method == "c")
-    method, writers = Events(event_set="c", min_points=5, rate=None), writers_of(CORPUS)
+    method, writers = (
+        Events(event_set="c", combine=True, min_points=5, rate=None),
+        writers_of(CORPUS),
+    )
     references = [w.genuine[i] for w in writers for i in protocols.at_random(w, 3, 0, 0)]
     probes = [sample for sample in CORPUS.samples if sample not in references]
     encoded = ([method.encode(s.signature) for s in side] for side in (probes, references))

@@ -18,7 +18,7 @@ from paraph.synthesis import Writer
 DEFAULTS = [Events(), Tolerance()]
 METHODS = [
     *DEFAULTS,
-    Events(event_set="c", ends=True, cutoff=10, rate=None),
+    Events(event_set="c", combine=True, ends=True, cutoff=10, rate=None),
     Tolerance(weights=[1] * 7, normalize="ned1", rate=None),
 ]
 

@@ -14,7 +14,7 @@ from paraph.synthesis import Writer
 
 
 def raw(**settings):
-    return Events(**{"rate": None, "min_points": 5} | settings)
+    return Events(**{"combine": True, "rate": None, "min_points": 5} | settings)
 
 
 def string(*symbols):
@@ -83,6 +83,7 @@ def test_a_string_prints_simultaneous_events_in_brackets():
     x, y = [0, 1, 2, 1, 0, 1, 5, 7, 8], [0, 1, 2, 1, 0, -1, 5, 7, 6]
     signature = Signature(x, y, stroke=[0, 0, 0, 0, 0, 0, 1, 2, 2])
     assert str(raw(event_set="b").encode(signature)) == "(XY)xg.g↘g"
+    assert str(raw(event_set="b", combine=False).encode(signature)) == "XYxg.g↘g"
 
 
 def test_the_adapted_distance_is_d_times_r_over_both_lengths():
@@ -115,6 +116,29 @@ def test_a_string_with_no_events_matches_nothing():
     distances = method.distances([line, real], [line, real])
     assert distances[0, 0] == distances[0, 1] == distances[1, 0] > 1000
     assert method.align(line, line)["events"].costs.sum() == pytest.approx(distances[0, 0])
+
+
+def test_dots_alone_match_nothing():
+    dots = Events().encode(Signature(range(30), np.arange(30) % 7, stroke=range(30)))
+    assert between(Events(), dots, dots) > 1000
+
+
+def test_jitter_beats_skilled_forgers_only_with_combination_events():
+    rng = np.random.default_rng(0)
+    jitter = [
+        Signature(*rng.random((2, n)), np.arange(n) / 50, rng.random(n)) for n in range(20, 300, 10)
+    ]
+
+    def nearest(method, probes, writer):
+        encoded = [method.encode(probe) for probe in probes]
+        return method.distances(encoded, [method.encode(writer.sign(0))]).min()
+
+    def forgers_beaten(method):
+        forged = {w: [w.forge(n) for n in range(5)] for w in map(Writer, range(8))}
+        return sum(nearest(method, jitter, w) < nearest(method, forged[w], w) for w in forged)
+
+    assert forgers_beaten(Events()) == 0
+    assert forgers_beaten(Events(combine=True)) >= 4
 
 
 def test_the_filter_removes_the_extrema_of_noise_and_keeps_those_of_movement():

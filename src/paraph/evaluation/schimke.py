@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,6 +28,7 @@ from paraph.methods.events import EVENT_SETS, Events
 from paraph.methods.protocol import Workers
 
 REFERENCES = (4, 10)  # The paper's writers had 3.8 on average, and at most 10.
+PAPER = Events(combine=True, min_points=5, rate=None)
 PAPER_THRESHOLD = 0.15
 PAPER_KINDS = (GENUINE, "blind", "low-force", "brute-force")
 PAPER_IDENTIFIED = {  # Its table 2.
@@ -88,8 +89,7 @@ def reproduce_schimke(
     protocols.check_count("seed", seed, 0, 2**32 - 1)
     raw = method is None
     if raw:
-        settings = {name: Events(event_set=name, min_points=5, rate=None) for name in EVENT_SETS}
-        methods = {name: CalibratedMethod(events) for name, events in settings.items()}
+        methods = {name: CalibratedMethod(replace(PAPER, event_set=name)) for name in EVENT_SETS}
     else:
         methods = {fitted.name: fitted for fitted in [method_for(method)]}
     writers = [w for w in writers_of(corpus_of(corpus), check=not raw) if len(w.genuine) > 1]

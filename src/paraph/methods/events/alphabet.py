@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from paraph.signature import Floats, Integers
 
 # In the order of the paper's table 1: a minimum is in lower case, and a maximum in upper.
@@ -26,7 +24,7 @@ def mask(*events: str) -> int:
     return sum(1 << EVENTS.index(event) for event in events)
 
 
-GAP = mask("g")
+GAP, POINT = mask("g"), mask(".")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,8 +41,8 @@ class EventString:
 
     @property
     def empty(self) -> bool:
-        """Whether nothing happens in it but pen lifts."""
-        return bool(np.all(self.symbols == GAP))
+        """Whether it holds only gaps and points, which say nothing of the movement."""
+        return not (self.symbols & ~(GAP | POINT)).any()
 
     def __len__(self) -> int:
         return len(self.symbols)

@@ -4,14 +4,16 @@ import math
 
 import numpy as np
 
-from paraph.methods.events.alphabet import GAP, EventString, mask
+from paraph.methods.events.alphabet import EVENTS, GAP, POINT, EventString, mask
 from paraph.methods.sampling import Points, stroke_ends, thinned
 from paraph.signature import Floats, Integers
 
 _MAX_REACH = 64  # Points on either side that the filter takes in.
 
 
-def detect(points: Points, *, wanted: int, min_points: int, ends: bool) -> EventString:
+def detect(
+    points: Points, *, wanted: int, min_points: int, ends: bool, combine: bool
+) -> EventString:
     """Return the string of the events whose bits are set in `wanted`."""
     x, y, t, pressure, stroke = points
     first, last = stroke_ends(stroke)
@@ -34,9 +36,10 @@ def detect(points: Points, *, wanted: int, min_points: int, ends: bool) -> Event
     symbols[first[short]] = _directions(x[last] - x[first], y[last] - y[first])[short]
 
     symbols = np.insert(symbols, last + 1, GAP) & wanted
-    kept = np.flatnonzero(symbols)
-    kept = kept[thinned(len(kept))]
-    return EventString(symbols[kept], np.insert(t, last + 1, t[last])[kept])
+    members = symbols[:, None] if combine else symbols[:, None] & 1 << np.arange(len(EVENTS))
+    at, member = np.nonzero(members)
+    kept = thinned(len(at))
+    return EventString(members[at, member][kept], np.insert(t, last + 1, t[last])[at[kept]])
 
 
 def _extrema(values: Floats, stroke: Integers, ends: bool) -> tuple[Integers, Integers]:
@@ -61,7 +64,7 @@ def _extrema(values: Floats, stroke: Integers, ends: bool) -> tuple[Integers, In
 def _directions(dx: Floats, dy: Floats) -> Integers:
     """Code short strokes by the nearest of 8 directions, clockwise from up, or as a point."""
     octant = np.rint(np.arctan2(dx, dy) / (np.pi / 4)).astype(np.int64) % 8
-    return np.where((dx == 0) & (dy == 0), mask("."), mask("↑") << octant)
+    return np.where((dx == 0) & (dy == 0), POINT, mask("↑") << octant)
 
 
 def low_pass(points: Points, cutoff: float) -> Points:

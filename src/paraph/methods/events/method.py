@@ -31,6 +31,9 @@ class Events(Storable):
         delete, insert: One cost, or one for each of the 22 `EVENTS`.
         replace: One cost, or a 22 by 22 matrix from the probe's event to the reference's, with
             zeros on its diagonal.
+        combine: Whether simultaneous events are one symbol, as in the paper. Such a symbol matches
+            any of its members, so mere jitter passes for many writers; by default each event is a
+            symbol of its own, in the order of `EVENTS`.
         min_points: A stroke with fewer points is coded by its direction alone.
         ends: Whether a stroke's ends count as extrema.
         cutoff: The frequency of a low-pass filter before extrema are found, in Hz.
@@ -44,6 +47,7 @@ class Events(Storable):
     delete: float | Sequence[float] = 1.0
     insert: float | Sequence[float] = 1.0
     replace: float | Sequence[Sequence[float]] = 1.0
+    combine: bool = False
     min_points: int = 3
     ends: bool = False
     cutoff: float | None = None
@@ -52,8 +56,10 @@ class Events(Storable):
     def __post_init__(self) -> None:
         if self.event_set not in tuple(EVENT_SETS):
             raise MethodError(f"event_set must be a, b, c or d, not {self.event_set!r}")
-        if not isinstance(self.min_points, Integral) or not isinstance(self.ends, bool):
-            raise MethodError("min_points must be a whole number, and ends true or false")
+        if not isinstance(self.min_points, Integral):
+            raise MethodError("min_points must be a whole number")
+        if not (isinstance(self.combine, bool) and isinstance(self.ends, bool)):
+            raise MethodError("combine and ends must be true or false")
         vars(self).update(
             delete=_checked_costs("delete", self.delete, dimensions=1),
             insert=_checked_costs("insert", self.insert, dimensions=1),
@@ -75,7 +81,9 @@ class Events(Storable):
         if self.cutoff is not None:
             points = low_pass(points, self.cutoff)
         wanted = mask(*EVENT_SETS[self.event_set])
-        return detect(points, wanted=wanted, min_points=self.min_points, ends=self.ends)
+        return detect(
+            points, wanted=wanted, min_points=self.min_points, ends=self.ends, combine=self.combine
+        )
 
     def distances(
         self,
