@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -70,8 +71,9 @@ def evaluate(
     protocols.check_count("references", references, 1, MAX_REFERENCES)
     protocols.check_count("draws", draws, 1, 100)
     protocols.check_count("seed", seed, 0, 2**32 - 1)
-    protocols.check_count("gallery_size", gallery_size, 2, 10_000)
-    named = _named(list(methods) if isinstance(methods, list | tuple) else [methods])  # type: ignore
+    protocols.check_count("gallery_size", gallery_size, 2, 1_000)
+    several = isinstance(methods, Sequence) and not isinstance(methods, str)
+    named = _named(cast(Sequence[AnyMethod], methods if several else [methods]))
 
     corpus = corpus_of(corpus)
     everyone = writers_of(corpus)

@@ -181,27 +181,27 @@ class _Gallery:
             lambda: np.zeros((2, len(self.signatures)), dtype=bool)
         )
         for job in jobs:
-            if (key := (job.fit.version, job.evidence)) not in tables:
+            if (model := (job.fit.version, job.evidence)) not in tables:
                 measure = measurer(job.fit.method, job.evidence, self.rules.workers)
-                tables[key] = DistanceTable(measure, self.signatures, enrolled)
+                tables[model] = DistanceTable(measure, self.signatures, enrolled)
             shared = self.searched[job.probes]
             needs = {
                 ("gallery", 0): job.probes[shared] + self.shift,
                 ("forgeries", job.writer): job.probes[~shared] + self.shift,
-                ("references", job.writer): job.references[: 0 if self.rules.raw else None],
+                ("references", job.writer): job.references[:0]
+                if self.rules.raw
+                else job.references,
             }
             for block, probes in needs.items():
-                rows, columns = blocks[tables[key], *block]
+                rows, columns = blocks[tables[model], *block]
                 rows[probes] = columns[job.references] = True
 
-        pieces = [
-            (table, probes[start : start + _BLOCK], references)
-            for (table, *_), block in sorted(
-                blocks.items(), key=lambda item: item[0][1] != "gallery"
-            )
-            for probes, references in [map(np.flatnonzero, block)]
-            for start in range(0, len(probes), _BLOCK)
-        ]
+        pieces = []
+        # Whole galleries go first, since they may already hold the references' own distances.
+        for key in sorted(blocks, key=lambda key: key[1] != "gallery"):
+            probes, references = map(np.flatnonzero, blocks[key])
+            starts = range(0, len(probes), _BLOCK)
+            pieces += [(key[0], probes[at : at + _BLOCK], references) for at in starts]
         done = np.cumsum([len(probes) * len(references) for _, probes, references in pieces])
         for (table, probes, references), pairs in zip(pieces, done, strict=True):
             table(probes, references)
