@@ -23,16 +23,11 @@ def backup(store: Vault, path: str | os.PathLike[str]) -> int:
     """Copy one moment of a live store to a new file, check it, and return the number of writers."""
     if os.path.lexists(path):
         raise StoreError(f"{os.fspath(path)} exists, and a backup never overwrites a file")
-    try:
-        with drafting(Path(path).absolute()) as draft, closing(Database(draft)) as copy:
-            with store.database.snapshot() as source, copy.writing() as target:
-                setup.upgrade(copy, target)
-                _copy(source, target)
-            count = keeping.check(Vault(copy, store.keyring))
-            copy.close()  # Windows cannot rename an open file.
-    except OSError as error:
-        raise StoreError(f"cannot write {os.fspath(path)}: {error.strerror}") from None
-    return count
+    with drafting(Path(path).absolute()) as draft, closing(Database(draft)) as copy:
+        with store.database.snapshot() as source, copy.writing() as target:
+            setup.upgrade(copy, target)
+            _copy(source, target)
+        return keeping.check(Vault(copy, store.keyring))
 
 
 def restore(

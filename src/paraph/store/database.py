@@ -13,8 +13,8 @@ from typing import Any, ParamSpec, TypeVar
 import sqlalchemy as sa
 from platformdirs import user_data_path
 
-from paraph.errors import InvalidArgument, MissingExtra, StoreError
-from paraph.store.disk import make_folder
+from paraph.errors import InvalidArgument, MissingExtra
+from paraph.store.disk import make_if_missing
 from paraph.store.errors import DamagedStore, Overtaken, StoreUnavailable
 
 Location = str | os.PathLike[str] | None
@@ -38,7 +38,7 @@ class Database:
             self.name = url.set(drivername="postgresql", query={}).render_as_string()
             self.engine = _postgres(url)
         else:
-            self.path = Path(text).expanduser().absolute()
+            self.path = Path(os.path.expanduser(text)).absolute()  # noqa: PTH111 (never raises)
             self.name = str(self.path)
             self.engine = _sqlite(self.path)
         # SQLite's own wait for its one writer is a series of ever longer sleeps.
@@ -77,7 +77,8 @@ class Database:
     def building(self) -> Iterator[sa.Connection]:
         """Yield a transaction that may make the database, and that no other builder overlaps."""
         if self.path:
-            self._make_file(self.path)
+            make_if_missing(self.path)
+            self._use_write_ahead_log()
         with self.writing() as connection:
             if not self.path:
                 connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('paraph'))")
@@ -91,15 +92,6 @@ class Database:
         with self.reading() as connection, connection.begin():
             connection.exec_driver_sql(begin)
             yield connection
-
-    def _make_file(self, path: Path) -> None:
-        try:
-            make_folder(path.parent)
-            if not path.exists():
-                path.touch(mode=0o600)
-        except OSError as error:
-            raise StoreError(f"cannot make {path}: {error.strerror}") from None
-        self._use_write_ahead_log()
 
     def _use_write_ahead_log(self, attempts: int = _ATTEMPTS) -> None:
         try:

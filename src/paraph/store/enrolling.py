@@ -26,7 +26,7 @@ _Action = Literal["enroll", "replace", "add_references"]
 def enroll(
     store: Vault,
     writer: str,
-    references: Iterable[Signature],
+    references: Signature | Iterable[Signature],
     *,
     device: str | None = None,
     shape_only: bool = False,
@@ -58,7 +58,7 @@ def enroll(
 def add_references(
     store: Vault,
     writer: str,
-    references: Iterable[Signature],
+    references: Signature | Iterable[Signature],
     *,
     device: str | None = None,
     shape_only: bool = False,
@@ -198,7 +198,7 @@ def _refuse_crippling(before: Iterable[Roll], after: Iterable[Roll], policy: Pol
         )
 
 
-def _listed(references: Iterable[Signature]) -> list[Signature]:
+def _listed(references: Signature | Iterable[Signature]) -> list[Signature]:
     listed = list(references) if isinstance(references, Iterable) else [references]
     if not listed or not all(isinstance(each, Signature) for each in listed):
         raise InvalidArgument("references must be a list of signatures; see paraph.read")

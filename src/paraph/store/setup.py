@@ -33,8 +33,11 @@ def prepare(vault: Vault, *, create: bool) -> None:
 
 def stored_version(database: Database) -> str | None:
     """Return the version of the store's schema, or None if there is no store yet."""
-    if database.path and not database.path.exists():
-        return None
+    try:
+        if database.path and not database.path.exists():
+            return None
+    except OSError as error:
+        raise StoreError(f"cannot open {database.name}: {error.strerror}") from None
     with database.snapshot() as connection:
         return _version(database, connection)
 
