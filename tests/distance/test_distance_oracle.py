@@ -5,14 +5,14 @@ from typing import NamedTuple
 import naive_edit as naive
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paraph.distance import SetCosts, VectorCosts, align, align_pairs, cdist, edit, prepare, scalars
 
 NORMALIZATIONS = [None, "ngld", "ned1", "ned2"]
 # Either side of each number of lanes.
-lengths = st.sampled_from([0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 65])
+lengths = st.sampled_from([0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 64, 65])
 whole_weights = st.sampled_from([0, 0.5, 0.75, 1, 2, 32])
 any_weights = whole_weights | st.floats(1e-6, 1e6)
 
@@ -119,6 +119,19 @@ def test_align_pairs_gives_each_pairs_cheapest_path(cases, data):
         assert costs.sum() == case.approx(edit(a, b, **case.options))
 
 
+@each_model
+@pytest.mark.parametrize("normalize", [None, "ned1"])
+@settings(max_examples=15)
+@given(data=st.data())
+def test_references_that_run_abreast_keep_their_own_distances(cases, normalize, data):
+    case = data.draw(cases())
+    (a, b), options = case.sequences, case.options | {"normalize": normalize}
+    longest = np.concatenate([b, a, b])
+    references = [longest[k % 5 : k * 7 % 100] for k in range(43)]
+    expected = [[edit(probe, reference, **options) for reference in references] for probe in (a, b)]
+    assert cdist([a, b], references, **options).tolist() == expected
+
+
 @pytest.fixture
 def ranked(monkeypatch):
     """Record the calls that went by ranks."""
@@ -154,20 +167,20 @@ def test_more_distinct_values_than_16_bits_hold(ranked, tolerance):
     ]
 
 
-@pytest.mark.parametrize("length", [127, 128, 129, 255, 256, 257, 600])
+@pytest.mark.parametrize("length", [64, 255, 256, 257, 511, 512, 600])
 def test_large_weights_do_not_overflow_narrow_lanes(length):
     same = np.arange(length)
-    for weights in ({"delete": 128, "insert": 128}, {"delete": 127, "insert": 1, "replace": 128}):
+    for weights in ({"delete": 64, "insert": 64}, {"delete": 63, "insert": 1, "replace": 64}):
         assert edit(same, same, **weights) == 0
         assert edit(same, same[1:], **weights) == weights["delete"]
         assert edit(same, same[1:], normalize="ned1", **weights) == pytest.approx(
             weights["delete"] / length
         )
-    assert edit(same, -1 - same, replace=128, delete=0, insert=0) == 0
-    assert edit(same, -1 - same, replace=128, delete=128, insert=128) == 128 * length
+    assert edit(same, -1 - same, replace=64, delete=0, insert=0) == 0
+    assert edit(same, -1 - same, replace=64, delete=64, insert=64) == 64 * length
 
 
-@pytest.mark.parametrize("length", [490, 499, 500, 501, 520, 6553, 6554])
+@pytest.mark.parametrize("length", [460, 472, 473, 474, 520, 6553, 6554])
 def test_the_papers_weights_either_side_of_each_overflow(length):
     a = np.arange(length)
     b = np.where(a % 10, a, -1)
@@ -183,7 +196,7 @@ def test_very_unequal_lengths():
     assert edit(long, [5, 70_000, 3], delete=0.75) == 0.75 * 99_997 + 1
     assert edit([5, 70_000, 3], long, insert=0.5) == 0.5 * 99_997 + 1
     full = np.full(100_000, 2**32 - 1)
-    assert edit(full, [1], costs=SetCosts(delete=128)) == 128 * 32 * 99_999
+    assert edit(full, [1], costs=SetCosts(delete=64)) == 64 * 32 * 99_999
 
 
 def test_near_copies_of_large_vectors_keep_their_small_distance():

@@ -25,7 +25,7 @@ from paraph.errors import InvalidArgument
 Costs = SetCosts | VectorCosts | None
 
 _NORMALIZATIONS = ("ngld", "ned1", "ned2")
-_ONLY_PAIR = np.zeros((2, 1), np.int64)
+_ONLY_PAIR = np.array([[0], [1]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,8 @@ def edit(
     0.15
     """
     model = _model(costs, normalize, tolerance, replace, delete, insert)
-    return model.distances(model.pack([a]), model.pack([b]), _ONLY_PAIR, normalize).item()
+    both = model.pack([a, b])
+    return model.distances(both, both, _ONLY_PAIR, normalize).item()
 
 
 def cdist(
@@ -138,7 +139,8 @@ def align(
     ([0, 1, -1, 2], [0.0, 0.0, 1.0, 0.0])
     """
     model = _model(costs, normalize, tolerance, replace, delete, insert)
-    pair = model.pack([a]), model.pack([b]), _ONLY_PAIR
+    both = model.pack([a, b])
+    pair = both, both, _ONLY_PAIR
     steps = model.paths(*pair)  # First, as it refuses a table that is too large.
     distance = model.distances(*pair, normalize).item()
     if normalize == "ned1":
@@ -175,7 +177,7 @@ def align_pairs(
         raise InvalidArgument("pairs must be an array (k, 2) of integers")
     if ((indices < 0) | (indices >= len(batch))).any():
         raise InvalidArgument(f"pairs must index the {len(batch)} sequences, from 0")
-    return model.paths(batch, batch, indices.reshape(-1, 2).T.astype(np.int64))
+    return model.paths(batch, batch, indices.reshape(-1, 2).T.astype(np.int64, order="C"))
 
 
 def prepare(sequences: Sequences, *, costs: Costs = None) -> Batch:

@@ -54,8 +54,9 @@ class Batch:
 
     def sums(self, values: NDArray[Any]) -> Floats:
         """Sum a value for each symbol over each sequence."""
-        sums = np.add.reduceat(np.concatenate((values, [0.0])), self.starts[:-1])
-        return np.where(self.lengths, sums, 0.0)
+        sums, filled = np.zeros(len(self)), self.lengths > 0
+        sums[filled] = np.add.reduceat(values.astype(np.float64), self.starts[:-1][filled])
+        return sums
 
     def pieces(self) -> list[tuple[slice, "Batch"]]:
         """Cut the batch into about equal pieces, and return each after its place."""

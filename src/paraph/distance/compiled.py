@@ -41,28 +41,37 @@ if hasattr(os, "register_at_fork"):
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile `function` with Numba when it is first called, and keep the result on disk.
 
-    The kernel runs without the GIL, takes positional arguments, and is called from Python only.
-    Each argument is made `plain`, so that no array's flags cause a second compilation. It may call
-    compiled functions of its own folder: a change to any file there makes the cache stale.
+    The kernel runs without the GIL. An array that is not contiguous, aligned and writable reaches
+    it as a copy, so that flags never cause a second compilation. It may call compiled functions of
+    its own folder: a change to any file there makes the cache stale.
     """
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    compiled._cache = _Cache(function)
 
-    @functools.wraps(function)
-    def call(*arguments: Any) -> Any:
-        return compiled(*map(plain, arguments))
+    def on_new_types(*arguments: Any) -> Any:
+        """Return what to call in place of the kernel. Calls with known types never come here."""
+        if all(map(_is_plain, arguments)):
+            return type(compiled)._compile_for_args(compiled, *arguments)
+        return lambda *_: compiled(*_plain(arguments))
 
-    return cast(Callable[P, R], call)
-
-
-def plain(value: Any) -> Any:
-    """Copy an array whose flags would make it another type to Numba. Return all else as it is."""
-    return value.copy() if type(value) is np.ndarray and not value.flags.carray else value
+    compiled._cache, compiled._compile_for_args = _Cache(function), on_new_types
+    return cast(Callable[P, R], compiled)
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
     """Compile `function` as a part of the kernels that call it. It cannot allocate arrays."""
     return cast(Callable[P, R], numba.njit(**INLINED)(function))
+
+
+def _is_plain(value: Any) -> bool:
+    if type(value) is tuple:
+        return all(map(_is_plain, value))
+    return not isinstance(value, np.ndarray) or value.flags.carray
+
+
+def _plain(value: Any) -> Any:
+    if type(value) is tuple:
+        return tuple(map(_plain, value))
+    return value if _is_plain(value) else value.copy()
 
 
 class _Cache(NullCache):  # type: ignore[misc]

@@ -5,8 +5,8 @@ In compiled code:
 
 - `Lanes` take `+`, `-`, `&`, `<`, `<=`, `==`, `abs` and the functions below, lane by lane, and
   `lanes[k]` reads one.
-- A `Plane` views a 2-D array, and `plane[i, j]` is `array[i, j : j + width]` as `Lanes`. Assigning
-  `Lanes` to it writes as many values, and assigning a number writes one. Nothing checks bounds.
+- A `Plane` views an array. `plane[i, j]` is the `Lanes` that start at row i and column j, and
+  `plane[i]` is `plane[i, 0]`. Assigning a number to it writes one value. Nothing checks bounds.
 """
 
 import operator
@@ -19,8 +19,9 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-# Bytes in a cache line, and in the widest vector. No vector has more lanes than this.
-LINE = 64
+LINE = 64  # Bytes in a cache line.
+MAX_WIDTH = 64  # The most lanes on any processor.
+BANDS = 8  # `slide` moves by one lane, or by one of so many bands.
 
 # What the functions of this module are to a type checker: they exist only in compiled code.
 primitive: Callable[[Callable[..., Any]], Any] = intrinsic
@@ -82,10 +83,11 @@ def _compare(builder: Any, symbol: str, lanes: Lanes, a: Any, b: Any) -> Any:
 
 @primitive
 def zeros_for(_: Any, array: Any) -> Any:
-    """Return as many zeros of the array's type as fill a vector register."""
+    """Return zeros of the array's type, in as many lanes as suit it on this processor."""
     features = cpu_target.target_context.codegen().magic_tuple()[2]
-    # Where registers hold 128 bits (SSE, NEON), LLVM uses two, which hides their latency.
-    bits = 512 if "+avx512bw" in features else 256
+    register = 512 if "+avx512bw" in features else 256
+    # With two registers, one works while the other waits. Vectors' distances are work enough.
+    bits = register if array.dtype == types.float32 else 2 * register
     result = Lanes(array.dtype, bits // array.dtype.bitwidth)
     return result(array), lambda context, *_: context.get_constant_null(result)
 
@@ -106,7 +108,8 @@ def splat(_: Any, value: Any, like: Lanes) -> Any:
 def plane(_: Any, array: Any, like: Lanes) -> Any:
     """View `array` through as many lanes as `like` has, from the start of its first cache line.
 
-    So its rows need `LINE` spare bytes. The view does not keep the array alive.
+    So it needs `LINE` spare bytes. A flat array gives rows of one vector each. The view does not
+    keep the array alive.
     """
     result = Plane(Lanes(array.dtype, like.width))
 
@@ -115,9 +118,9 @@ def plane(_: Any, array: Any, like: Lanes) -> Any:
         address = builder.ptrtoint(source.data, cgutils.intp_t)
         skipped = builder.and_(builder.neg(address), address.type(LINE - 1))
         data = cgutils.pointer_add(builder, source.data, skipped)
-        return cgutils.make_anonymous_struct(
-            builder, [data, builder.extract_value(source.shape, 1)]
-        )
+        flat = array.ndim == 1
+        stride = address.type(like.width) if flat else builder.extract_value(source.shape, 1)
+        return cgutils.make_anonymous_struct(builder, [data, stride])
 
     return result(array, like), build
 
@@ -176,10 +179,21 @@ def sqrt(_: Any, a: Lanes) -> Any:
 
 
 @primitive
-def slide(_: Any, a: Lanes, b: Lanes) -> Any:
-    """Move `a` down by one lane, and fill the top lane from the top lane of `b`."""
-    order = _indices([*range(1, a.width), 2 * a.width - 1])
-    return a(a, b), lambda _, builder, __, values: builder.shuffle_vector(*values, order)
+def slide(_: Any, a: Lanes, b: Lanes, count: Any) -> Any:
+    """Move `a` down by `count` lanes, and fill in the top from the top of `b`.
+
+    Only a constant shuffle is quick everywhere, so `count` is 1 or else the width over `BANDS`.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def by(lanes: int) -> Any:
+            order = [*range(lanes, a.width), *range(2 * a.width - lanes, 2 * a.width)]
+            return builder.shuffle_vector(values[0], values[1], _indices(order))
+
+        single = builder.icmp_signed("==", values[2], cgutils.intp_t(1))
+        return builder.select(single, by(1), by(a.width // BANDS))
+
+    return a(a, b, types.intp), build
 
 
 # Operators
@@ -207,8 +221,10 @@ def _comparison(operation: Any, symbol: str) -> None:
 
 def _address(context: Any, builder: Any, signature: Any, values: Any, target: Any) -> Any:
     data, stride = cgutils.unpack_tuple(builder, values[0], 2)
-    index = context.cast(builder, values[1], signature.args[1], types.UniTuple(types.intp, 2))
-    row, column = cgutils.unpack_tuple(builder, index)
+    if isinstance(signature.args[1], types.Integer):
+        row, column = values[1], cgutils.intp_t(0)
+    else:
+        row, column = cgutils.unpack_tuple(builder, values[1])
     start = builder.gep(builder.gep(data, [builder.mul(row, stride)]), [column])
     return builder.bitcast(start, target.as_pointer())
 
@@ -219,8 +235,10 @@ def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    address = _address(context, builder, signature, values, values[2].type)
-    builder.store(values[2], address, align=1)
+    (target, _, source), value = signature.args, values[2]
+    if not isinstance(source, Lanes):
+        value = context.cast(builder, value, source, target.lanes.dtype)
+    builder.store(value, _address(context, builder, signature, values, value.type), align=1)
     return context.get_dummy_value()
 
 
@@ -231,7 +249,7 @@ def _type_of_item(source: Any, index: Any) -> Any:
 
 
 def _type_of_store(target: Any, index: Any, value: Any) -> Any:
-    fits = isinstance(target, Plane) and value in (target.lanes, target.lanes.dtype)
+    fits = isinstance(target, Plane) and (value == target.lanes or value in types.number_domain)
     return types.none if fits else None
 
 
@@ -244,9 +262,9 @@ _comparison(operator.eq, "==")
 type_callable(abs)(lambda _: lambda a: a if isinstance(a, Lanes) else None)
 lower_builtin(abs, Lanes)(lambda _, builder, __, values: _call(builder, "fabs", *values))
 type_callable(operator.getitem)(lambda _: _type_of_item)
-lower_builtin(operator.getitem, Plane, types.BaseTuple)(_load)
+lower_builtin(operator.getitem, Plane, types.Any)(_load)
 lower_builtin(operator.getitem, Lanes, types.Integer)(
     lambda _, builder, __, values: builder.extract_element(*values)
 )
 type_callable(operator.setitem)(lambda _: _type_of_store)
-lower_builtin(operator.setitem, Plane, types.BaseTuple, types.Any)(_store)
+lower_builtin(operator.setitem, Plane, types.Any, types.Any)(_store)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from paraph.distance.batch import Batch, Floats, Indices
 from paraph.distance.problem import Problem
 from paraph.distance.ratios import float_ratios, with_toll
-from paraph.distance.sweep import DELETED, FOLD, INSERTED
+from paraph.distance.sweep import DELETED, INSERTED
 from paraph.errors import InvalidArgument
 
 Normalization = Literal["ngld", "ned1", "ned2"] | None
@@ -20,7 +20,7 @@ Sequences = Iterable[Sequence] | Batch
 NO_PAIRS = np.empty((2, 0), np.int64)
 
 _MAX_COST = 1e100  # So that no sum overflows.
-_MAX_WHOLE_COST = 128  # So that 32 lanes that have yet to start stay infinite in 16 bits.
+_MAX_WHOLE_COST = 64  # So that lanes that have yet to start stay infinite in 16 bits.
 
 
 class Steps(NamedTuple):
@@ -125,15 +125,7 @@ def whole_unit(costs: Floats) -> float | None:
 
     It is a power of two, so that integer and float lanes give the very same results.
     """
-    for unit in (2.0**-power for power in range(8)):
+    for unit in (2.0**-power for power in range(7)):
         if not (costs % unit).any():
             return unit if costs.max() <= _MAX_WHOLE_COST * unit else None
     return None
-
-
-def foldable(channels: NDArray[Any], gaps: NDArray[Any], padding: float) -> NDArray[Any]:
-    """Stack the channels, enough `padding` to fill the last fold, and then the gap costs."""
-    count = len(channels)
-    stacked = np.empty((count + -count % FOLD + 1, len(gaps)), gaps.dtype)
-    stacked[:count], stacked[count:-1], stacked[-1] = channels, padding, gaps
-    return stacked

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from paraph.distance.batch import Batch, Floats, Indices
-from paraph.distance.compiled import plain
-from paraph.distance.lanes import LINE
+from paraph.distance.lanes import LINE, MAX_WIDTH
+from paraph.distance.layout import new_scratch
 from paraph.distance.sweep import best_paths, least_costs
 from paraph.errors import LimitExceeded
 
 MAX_ALIGNED_CELLS = 10**8  # At 4 or 8 bytes each.
+_CROWD = 16  # References for each probe.
 
 
 class Problem(NamedTuple):
@@ -27,14 +28,21 @@ class Problem(NamedTuple):
     dtype: DTypeLike
 
     def least_costs(self, pairs: Indices, weights: Floats) -> Floats:
-        result = np.empty(pairs.shape[1])
-        least_costs(self.pricing, self._arrays(pairs), weights, self._scratch(), result)
+        """Return each pair's least cost. It is quickest by probe, and then by rising length."""
+        pricing, a, b, dtype = self
+        count = pairs.shape[1]
+        result = np.empty(count)
+        # Going abreast repeats the probe, which must stay in the cache, and wastes lanes unless
+        # the references are many enough to be alike in length.
+        crowded = len(a.symbols) <= 2 and count > _CROWD and _probes_in(pairs) * _CROWD < count
+        job = self._job(pairs, weights, result)
+        least_costs(pricing, job, new_scratch(a, b, dtype, crowded), crowded)
         return result
 
     def best_paths(self, pairs: Indices, weights: Floats) -> tuple[Indices, Floats]:
         """Return each step's pair, probe index and reference index, and what the trace holds."""
         n, m = self.lengths(pairs)
-        cells = int(((n + LINE) * (m + LINE)).max(initial=0))
+        cells = int(((n + MAX_WIDTH) * (m + MAX_WIDTH)).max(initial=0))
         if cells > MAX_ALIGNED_CELLS:
             raise LimitExceeded(
                 f"aligning takes a table of {cells:,} cells, and the limit is "
@@ -42,29 +50,19 @@ class Problem(NamedTuple):
             )
         most = int((n + m).sum())
         steps, costs = np.empty((3, most), np.int64), np.empty(most)
-        trace = _room(1, cells, self.dtype)
-        first = best_paths(
-            self.pricing, self._arrays(pairs), weights, self._scratch(), trace, steps, costs
-        )
+        job, trace = self._job(pairs, weights, np.empty(len(n))), np.empty(cells + LINE, self.dtype)
+        scratch = new_scratch(self.probes, self.references, self.dtype, crowded=False)
+        first = best_paths(self.pricing, job, scratch, trace, steps, costs)
         return steps[:, first:], costs[first:]
 
     def lengths(self, pairs: Indices) -> tuple[Indices, Indices]:
         return self.probes.lengths[pairs[0]], self.references.lengths[pairs[1]]
 
-    def _arrays(self, pairs: Indices) -> tuple[NDArray[Any], ...]:
+    def _job(self, pairs: Indices, weights: Floats, result: Floats) -> tuple[NDArray[Any], ...]:
+        """Return the fields of a `Job`. Numba takes a bare tuple faster than a named one."""
         _, a, b, _ = self
-        return plain(a.symbols), plain(a.starts), plain(b.symbols), plain(b.starts), plain(pairs)
-
-    def _scratch(self) -> tuple[NDArray[Any], ...]:
-        _, a, b, dtype = self
-        return (
-            _room(len(a.symbols), a.longest, a.symbols.dtype),
-            _room(len(b.symbols), b.longest, b.symbols.dtype),
-            _room(2, a.longest, dtype),
-        )
+        return a.symbols, a.starts, b.symbols, b.starts, pairs, weights, result
 
 
-def _room(rows: int, length: int, dtype: DTypeLike) -> NDArray[Any]:
-    """Return a plane's array: `length` symbols, a vector either side, and a line to align it."""
-    # Rows of whole cache lines, but not of a power of two, which would crowd one set of the cache.
-    return np.zeros((rows, (length // LINE + 3) * LINE + LINE // 2), dtype)
+def _probes_in(pairs: Indices) -> int:
+    return 1 + int(np.count_nonzero(pairs[0, 1:] != pairs[0, :-1]))

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.distance.batch import Floats, Indices
+from paraph.distance.lanes import MAX_WIDTH
 from paraph.distance.problem import Problem
 
 # Only rounding noise keeps the secant going past ten.
@@ -19,7 +20,7 @@ def fit_exactly(n: Indices, m: Indices, weights: Floats) -> NDArray[np.bool_]:
     shorter = np.minimum(n, m)
     largest_step = 2 * weights.max() * (n + m) * (shorter + 1) + 1
     # A path has at most `shorter` diagonal steps, and lanes that have yet to start need room too.
-    return np.asarray(largest_step * (shorter + 34) < 2**31)
+    return np.asarray(largest_step * (shorter + 2 * MAX_WIDTH) < 2**31)
 
 
 def exact_ratios(problem: Problem, pairs: Indices, weights: Floats) -> Floats:
@@ -35,7 +36,7 @@ def exact_ratios(problem: Problem, pairs: Indices, weights: Floats) -> Floats:
         c, s, f, b = cost[open_], steps[open_], fewest[open_], base[open_]
         # Each step also adds 1 below the last digit of its cost, which counts the path's steps.
         charges = (weights * s[:, None] - c[:, None]) * b[:, None] + 1
-        packed = problem.least_costs(pairs[:, open_], charges).astype(np.int64)
+        packed = problem.least_costs(pairs.take(open_, axis=1), charges).astype(np.int64)
         excess, further = np.divmod(packed - f, b)
         steps[open_] = f + further
         cost[open_] = (excess + c * (f + further)) / s
@@ -56,7 +57,9 @@ def float_ratios(problem: Problem, pairs: Indices, weights: Floats) -> Floats:
         if not len(open_):
             break
         r = ratio[open_]
-        now = problem.least_costs(pairs[:, open_], with_toll(weights, r)) - r * most[open_]
+        now = (
+            problem.least_costs(pairs.take(open_, axis=1), with_toll(weights, r)) - r * most[open_]
+        )
         steps = np.clip((excess[open_] - now) / change[open_], fewest[open_], most[open_])
         excess[open_], change[open_] = now, now / steps
         ratio[open_] += change[open_]

@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 from paraph.distance.batch import PIECE, Batch, Floats, Indices
 from paraph.distance.compiled import kernel
 from paraph.distance.lanes import splat, where
+from paraph.distance.layout import Table
 from paraph.distance.model import (
     NO_PAIRS,
     CostModel,
@@ -19,7 +20,7 @@ from paraph.distance.model import (
 )
 from paraph.distance.problem import Problem
 from paraph.distance.ratios import exact_ratios, fit_exactly
-from paraph.distance.sweep import Table, Weights
+from paraph.distance.sweep import Weights
 from paraph.errors import InvalidArgument
 
 
@@ -28,11 +29,11 @@ class Values(NamedTuple):
 
     tolerance: float
 
-    def column(self, table: Table, step: int, weights: Weights) -> Any:
-        return table.reference[0, step], weights.insert
+    def column(self, table: Table, at: int, weights: Weights) -> Any:
+        return table.reference[0, at], weights.insert
 
     def cell(self, table: Table, at: int, value: Any, weights: Weights) -> Any:
-        equal = abs(table.probe[0, at] - value) <= splat(self.tolerance, value)
+        equal = abs(table.probe[at] - value) <= splat(self.tolerance, value)
         return where(equal, weights.match, weights.mismatch), weights.delete
 
 
@@ -42,11 +43,11 @@ class Ranks(NamedTuple):
     Ranks take a quarter of the bits, and unlike rounded values they change no comparison.
     """
 
-    def column(self, table: Table, step: int, weights: Weights) -> Any:
-        return table.reference[0, step], weights.insert
+    def column(self, table: Table, at: int, weights: Weights) -> Any:
+        return table.reference[0, at], weights.insert
 
     def cell(self, table: Table, at: int, rank: Any, weights: Weights) -> Any:
-        equal = rank - table.probe[0, at] < table.probe[1, at]
+        equal = rank - table.probe[at] < table.probe[at + 1]
         return where(equal, weights.match, weights.mismatch), weights.delete
 
 
@@ -106,9 +107,9 @@ class ScalarCosts(CostModel):
         problem = self._whole_problem(a, b, 3 * pairs.shape[1], np.int32)  # About three sweeps.
         fit = fit_exactly(*problem.lengths(pairs), self._whole)
         ratios = np.empty(len(fit))
-        ratios[fit] = exact_ratios(problem, pairs[:, fit], self._whole) * self._unit
+        ratios[fit] = exact_ratios(problem, pairs.compress(fit, axis=1), self._whole) * self._unit
         if not fit.all():
-            ratios[~fit] = super()._least_ratios(a, b, pairs[:, ~fit])
+            ratios[~fit] = super()._least_ratios(a, b, pairs.compress(~fit, axis=1))
         return ratios
 
     def _whole_problem(self, a: Batch, b: Batch, sweeps: int, dtype: DTypeLike) -> Problem:

@@ -7,35 +7,36 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from paraph.distance.batch import Batch, Floats, Indices
+from paraph.distance.folding import fold_cell, fold_column, foldable
 from paraph.distance.lanes import infinity, lesser, splat, where
+from paraph.distance.layout import Table
 from paraph.distance.model import (
     NO_PAIRS,
     CostModel,
     Sequence,
     checked_costs,
-    foldable,
     real_array,
     whole_unit,
 )
 from paraph.distance.problem import Problem
-from paraph.distance.sweep import Table, Weights, fold
+from paraph.distance.sweep import Weights
 from paraph.errors import InvalidArgument
 
 MAX_MEMBERS = 32
-_LONGEST_IN_32_BITS = 2**17  # A diagonal step refunds at most 2 * 32 members * 128 units.
+_LONGEST_IN_32_BITS = 2**18  # A diagonal step refunds at most 2 * 32 members * 64 units.
 
 
 class Masks(NamedTuple):
     """Prices masks whose members all cost alike, in integers. Channel 1 is the prepaid gap cost."""
 
-    def column(self, table: Table, step: int, weights: Weights) -> Any:
-        mask, refund = table.reference[0, step], table.reference[1, step]
+    def column(self, table: Table, at: int, weights: Weights) -> Any:
+        mask, refund = table.reference[0, at], table.reference[1, at]
         return (mask, weights.match - refund, weights.mismatch - refund), weights.insert
 
     def cell(self, table: Table, at: int, column: Any, weights: Weights) -> Any:
         mask, match, mismatch = column
-        apart = table.probe[0, at] & mask == splat(0, mask)
-        return where(apart, mismatch, match) - table.probe[1, at], weights.delete
+        apart = table.probe[at] & mask == splat(0, mask)
+        return where(apart, mismatch, match) - table.probe[at + 1], weights.delete
 
 
 class Members(NamedTuple):
@@ -48,12 +49,15 @@ class Members(NamedTuple):
     def accumulate(self, least: Any, become: Any, absent: Any) -> Any:
         return lesser(become + absent, least)
 
-    def column(self, table: Table, step: int, weights: Weights) -> Any:
-        fold(self, table, step, infinity(weights.match))
-        return None, table.reference[table.channels - 1, step]
+    def combine(self, least: Any, other: Any) -> Any:
+        return lesser(least, other)
 
-    def cell(self, table: Table, at: int, column: None, weights: Weights) -> Any:
-        return table.cells[1, at] + weights.match, table.probe[table.channels - 1, at]
+    def column(self, table: Table, at: int, weights: Weights) -> Any:
+        return fold_column(self, table, at, infinity(weights.match))
+
+    def cell(self, table: Table, at: int, column: Any, weights: Weights) -> Any:
+        least, delete = fold_cell(self, table, at, column)
+        return least + weights.match, delete
 
 
 class SetCosts(CostModel):

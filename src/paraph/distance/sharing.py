@@ -37,7 +37,9 @@ def _blocks(
     a: Batch, b: Batch, wanted: Wanted, result: Floats
 ) -> Iterator[tuple[Floats, Batch, Batch, Indices]]:
     for (rows, probes), (columns, references) in product(a.pieces(), b.pieces()):
-        pairs = np.array(wanted[rows, columns].nonzero())
+        order = references.lengths.argsort()
+        i, j = wanted[rows, columns].take(order, axis=1).nonzero()
+        pairs = np.array([i, order[j]])
         if pairs.size:
             yield result[rows, columns], probes, references, pairs
 

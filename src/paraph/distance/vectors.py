@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.distance.batch import Batch
+from paraph.distance.folding import FOLD, fold_cell, fold_column, foldable
 from paraph.distance.lanes import multiply_add, splat, sqrt
-from paraph.distance.model import CostModel, Sequence, foldable, real_array
+from paraph.distance.layout import Table
+from paraph.distance.model import CostModel, Sequence, real_array
 from paraph.distance.problem import Problem
-from paraph.distance.sweep import FOLD, Table, Weights, fold
+from paraph.distance.sweep import Weights
 from paraph.errors import InvalidArgument
 
 _MAX_VALUE = 1e15  # So that no sum of squares overflows in single precision.
@@ -22,12 +24,15 @@ class Euclidean(NamedTuple):
         # Not by way of a dot product, whose rounding would swamp the small distances that matter.
         return multiply_add(a - b, a - b, total)
 
-    def column(self, table: Table, step: int, weights: Weights) -> Any:
-        fold(self, table, step, splat(0, weights.match))
-        return None, table.reference[table.channels - 1, step]
+    def combine(self, total: Any, other: Any) -> Any:
+        return total + other
 
-    def cell(self, table: Table, at: int, column: None, weights: Weights) -> Any:
-        return sqrt(table.cells[1, at]) + weights.match, table.probe[table.channels - 1, at]
+    def column(self, table: Table, at: int, weights: Weights) -> Any:
+        return fold_column(self, table, at, splat(0, weights.match))
+
+    def cell(self, table: Table, at: int, column: Any, weights: Weights) -> Any:
+        squares, delete = fold_cell(self, table, at, column)
+        return sqrt(squares) + weights.match, delete
 
 
 class VectorCosts(CostModel):
