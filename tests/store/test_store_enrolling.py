@@ -108,6 +108,15 @@ def test_each_device_has_its_own_template(empty):
     assert [each.device for each in empty.status("ana").templates] == ["desk"]
 
 
+def test_untimed_references_need_shape_only_once(empty):
+    untimed = [each.replace(t=None) for each in signatures(ANA, 6)]
+    with pytest.raises(EnrollmentRefused, match="has no time"):
+        empty.enroll("ana", untimed[:3])
+    empty.enroll("ana", untimed[:3], shape_only=True)
+    assert empty.add_references("ana", untimed[3]).shape_only
+    assert empty.verify("ana", untimed[5]).evidence == ("shape",)
+
+
 def test_names_in_any_script_stay_text(empty):
     names = ["Zoë", "zoë", "李明", "علی\u200cپور", "'; DROP TABLE paraph_writers; --", "../%s"]
     for name in names:

@@ -10,6 +10,7 @@ import typer
 
 from paraph.cli.common import AsJson, StoreLocation, print_json, print_table, say
 from paraph.cli.deciding import Writer
+from paraph.errors import InvalidArgument
 
 if TYPE_CHECKING:
     from paraph.store import Enrollment, Store, WriterStatus
@@ -92,10 +93,12 @@ def audit(
     """Show decisions and changes, the newest first."""
     from paraph.formats import write
 
+    if probe and not id:
+        raise InvalidArgument("--probe needs the decision's --id")
     with existing(store) as opened:
         records = opened.audit(writer, id=id, context=context, since=since, limit=limit)
-        if probe:
-            write(opened.kept_probe(id or ""), probe)
+        if probe and id:
+            write(opened.kept_probe(id), probe)
     if as_json:
         print_json([record.to_dict() for record in records])
         return
