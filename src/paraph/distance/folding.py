@@ -2,7 +2,7 @@
 
 Such a pricing has two more methods: `accumulate(total, probe_channel, reference_channel)`, and
 `combine(total, total)`. Its symbols have a multiple of `FOLD` channels, and then one for the cost
-to delete or insert.
+to delete or insert. Of the weights only `insert` counts, as an addition to that cost.
 """
 
 from typing import Any
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from paraph.distance.compiled import inlined
 from paraph.distance.layout import Table
-from paraph.distance.sweep import method
+from paraph.distance.sweep import Weights, method
 
 FOLD = 8  # Channels of the reference that stay in registers while the probe goes by.
 
@@ -28,7 +28,7 @@ def foldable(channels: NDArray[Any], gaps: NDArray[Any], padding: float) -> NDAr
 
 
 @inlined
-def fold_column(pricing: Any, table: Table, at: int, start: Any) -> Any:
+def fold_column(pricing: Any, table: Table, at: int, weights: Weights, start: Any) -> Any:
     """Reduce all folds but the first into the spare channel. Return the column and its gap cost.
 
     The first is left to `fold_cell`, where it fills the time that cells wait on each other.
@@ -40,7 +40,7 @@ def fold_column(pricing: Any, table: Table, at: int, start: Any) -> Any:
             total = start if first == FOLD else probe[row * table.pitch + spare]
             total = _reduce(pricing, total, probe, row * table.pitch + first, held, start)
             probe[row * table.pitch + spare] = total
-    return (_hold(table.reference, 0, at), start), table.reference[gap, at]
+    return (_hold(table.reference, 0, at), start), table.reference[gap, at] + weights.insert
 
 
 @inlined

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from paraph.distance.batch import Batch, Floats, Indices
 from paraph.distance.problem import Problem
-from paraph.distance.ratios import float_ratios, with_toll
+from paraph.distance.ratios import float_ratios, with_rebate
 from paraph.distance.sweep import DELETED, INSERTED
 from paraph.errors import InvalidArgument
 
@@ -64,12 +64,10 @@ class CostModel(ABC):
 
     def paths(self, a: Batch, b: Batch, pairs: Indices, ratio: float = 0.0) -> Steps:
         """Return the paths that are cheapest once `ratio` is taken from the cost of each step."""
-        problem = self._problem(a, b)
-        toll = np.array([ratio], problem.dtype)
-        (pair, i, j), traced = problem.best_paths(pairs, with_toll(self._weights, toll))
-        deleted, inserted = np.flatnonzero(traced == DELETED), np.flatnonzero(traced == INSERTED)
+        weights = with_rebate(self._weights, np.array([ratio]))
+        (pair, i, j), costs = self._problem(a, b).best_paths(pairs, weights)
+        deleted, inserted = np.flatnonzero(costs == DELETED), np.flatnonzero(costs == INSERTED)
         deletes, inserts = self._gaps(a, b)
-        costs = traced - toll
         costs[deleted] = deletes[a.starts[pairs[0, pair[deleted]]] + i[deleted]]
         costs[inserted] = inserts[b.starts[pairs[1, pair[inserted]]] + j[inserted]]
         return Steps(pair, i, j, costs)

@@ -57,15 +57,13 @@ def float_ratios(problem: Problem, pairs: Indices, weights: Floats) -> Floats:
         if not len(open_):
             break
         r = ratio[open_]
-        now = (
-            problem.least_costs(pairs.take(open_, axis=1), with_toll(weights, r)) - r * most[open_]
-        )
+        now = problem.least_costs(pairs.take(open_, axis=1), with_rebate(weights, r)) - r * n[open_]
         steps = np.clip((excess[open_] - now) / change[open_], fewest[open_], most[open_])
         excess[open_], change[open_] = now, now / steps
         ratio[open_] += change[open_]
     return ratio
 
 
-def with_toll(weights: Floats, ratios: Floats) -> Floats:
-    """Add r to diagonal steps: that takes r from every step, and adds r (n + m) to every path."""
-    return weights + ratios[:, None] * [1, 1, 0, 0]
+def with_rebate(weights: Floats, ratios: Floats) -> Floats:
+    """Take r from each insertion. Every path has n other steps, so that is as good as from all."""
+    return weights - ratios[:, None] * [0, 0, 0, 1]

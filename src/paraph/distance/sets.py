@@ -53,11 +53,10 @@ class Members(NamedTuple):
         return lesser(least, other)
 
     def column(self, table: Table, at: int, weights: Weights) -> Any:
-        return fold_column(self, table, at, infinity(weights.match))
+        return fold_column(self, table, at, weights, infinity(weights.match))
 
     def cell(self, table: Table, at: int, column: Any, weights: Weights) -> Any:
-        least, delete = fold_cell(self, table, at, column)
-        return least + weights.match, delete
+        return fold_cell(self, table, at, column)
 
 
 class SetCosts(CostModel):

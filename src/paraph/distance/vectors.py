@@ -28,11 +28,11 @@ class Euclidean(NamedTuple):
         return total + other
 
     def column(self, table: Table, at: int, weights: Weights) -> Any:
-        return fold_column(self, table, at, splat(0, weights.match))
+        return fold_column(self, table, at, weights, splat(0, weights.match))
 
     def cell(self, table: Table, at: int, column: Any, weights: Weights) -> Any:
         squares, delete = fold_cell(self, table, at, column)
-        return sqrt(squares) + weights.match, delete
+        return sqrt(squares), delete
 
 
 class VectorCosts(CostModel):
