@@ -5,11 +5,11 @@ sample of the pairs, and are compared by table cells per second.
 """
 
 import numpy as np
-from paraph.methods.events import EVENTS, Events
 from timing import CORPORA, Row, duration, peer_seconds, print_table, seconds
 
 from paraph import read
 from paraph.distance import SetCosts, VectorCosts, align_pairs, cdist, edit
+from paraph.methods.events import EVENTS, Events
 
 PAPER = {"tolerance": 0.05, "replace": 1, "delete": 0.75, "insert": 0.5}
 WHOLE_WEIGHTS = (2, 3, 4)  # The same, as rapidfuzz takes them: insert, delete, replace.
