@@ -5,7 +5,7 @@ import traceback
 
 import typer
 
-from paraph.cli import deciding, keeping, keys, research, trying
+from paraph.cli import deciding, files, keeping, keys, research, trying
 from paraph.cli.common import ERROR, note
 from paraph.errors import ParaphError
 
@@ -22,6 +22,8 @@ app.command()(deciding.verify)
 app.command()(deciding.identify)
 app.command()(deciding.enroll_all)
 app.command()(trying.compare)
+app.command()(files.show)
+app.command()(files.convert)
 app.command()(research.evaluate)
 app.add_typer(research.reproduce, name="reproduce")
 for command in keeping.COMMANDS:

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.errors import FormatError
-from paraph.formats.source import Source
 from paraph.signature import AirPath, Signature
 
 VERSION = 1
@@ -24,10 +23,6 @@ _FIELDS: dict[str, type | tuple[type, ...]] = {
     "device": str,
     "recorded_at": str,
 }
-
-
-def read(source: Source) -> Signature:
-    return from_document(source.json)
 
 
 def write(signature: Signature) -> bytes:
@@ -65,15 +60,20 @@ def from_document(document: Any) -> Signature:
             raise FormatError(f"{name[:40]!r} is not a field of paraph JSON")
         if not isinstance(value, _FIELDS[name]):
             raise FormatError(f'"{name}" is of the wrong type')
-    signature = Signature(
-        *(fields.get(name, [] if name in ("x", "y") else None) for name in _ARRAYS),
+    if not 0 < fields.get("units_per_mm", 1) < 1e18:
+        raise FormatError('"units_per_mm" must be a positive number')
+    return Signature(
+        fields.get("x", []),
+        fields.get("y", []),
+        fields.get("t"),
+        fields.get("pressure"),
+        fields.get("stroke"),
         channels=fields.get("channels"),
         air=_air(fields["air"], len(fields.get("x", ()))) if "air" in fields else None,
         units_per_mm=fields.get("units_per_mm"),
         device=fields.get("device"),
         recorded_at=_date(fields["recorded_at"]) if "recorded_at" in fields else None,
     )
-    return signature
 
 
 def listed(values: NDArray[Any]) -> list[float]:

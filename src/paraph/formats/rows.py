@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.errors import FormatError, LimitExceeded
-from paraph.formats.clock import mend
-from paraph.signature import MAX_POINTS, AirPath, Floats, Integers, Signature
+from paraph.errors import FormatError
+from paraph.formats.cells import MAX_MAGNITUDE
+from paraph.formats.clock import JITTER, mend, usual_step
+from paraph.formats.limits import check_points, several
+from paraph.signature import AirPath, Floats, Integers, Signature
 
 Flags = NDArray[np.bool_]
-
-_MAX_MAGNITUDE = 1e18
 
 
 def assemble(
@@ -36,7 +36,7 @@ def assemble(
         touching: Which rows are on the surface. Left out, all are.
         details: Passed on to `Signature`.
     """
-    check_count(len(x))
+    check_points(len(x))
     _check_numbers({"x": x, "y": y, "time": t, "pressure": pressure})
     notes = list(repairs)
     starts = np.zeros(len(x), dtype=bool)
@@ -51,6 +51,7 @@ def assemble(
     if not len(x[ink]):
         raise FormatError("holds no pen-down points")
     if t is not None:
+        _check_one_take(x, y, t, starts)
         t = _elapsed(t, starts, ink, notes)
     if pressure is not None and pressure[ink].min() == pressure[ink].max():
         notes.append("pressure never varies, so it counts as absent")
@@ -65,15 +66,6 @@ def assemble(
         repairs=notes,
         **details,
     )
-
-
-def check_count(points: int) -> None:
-    if points > MAX_POINTS:
-        raise LimitExceeded(f"holds more than the limit of {MAX_POINTS:,} points")
-
-
-def several(where: str) -> FormatError:
-    return FormatError(f"holds several signatures ({where}): save each in a file of its own")
 
 
 def numbered(lengths: Sequence[int]) -> Integers:
@@ -102,8 +94,18 @@ def timed(signature: Signature, rate: float) -> Signature:
 
 def _check_numbers(channels: Mapping[str, Floats | None]) -> None:
     for name, values in channels.items():
-        if values is not None and not (usable := np.abs(values) <= _MAX_MAGNITUDE).all():
+        if values is not None and not (usable := np.abs(values) <= MAX_MAGNITUDE).all():
             raise FormatError(f"point {usable.argmin() + 1}: {name} is missing or out of range")
+
+
+def _check_one_take(x: Floats, y: Floats, t: Floats, starts: Flags) -> None:
+    """Refuse a clock that starts again while the pen leaps, unless it does so at every stroke."""
+    restarts = (t[1:] == t[0]) & (t[:-1] > t[0] + 5 * JITTER)
+    if restarts.any() and not (starts.any() and (t[starts] == t[0]).all()):
+        leaps = np.hypot(np.diff(x), np.diff(y))
+        restarts &= leaps > 10 * usual_step(leaps)
+        if restarts.any():
+            raise several(f"the clock starts again at point {restarts.argmax() + 2}")
 
 
 def _elapsed(t: Floats, starts: Flags, ink: slice | Flags, notes: list[str]) -> Floats | None:

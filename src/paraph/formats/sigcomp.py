@@ -10,7 +10,7 @@ _RATE = 200.0
 
 
 def read(source: Source) -> Signature:
-    x, y, pressure, *angles = source.sheet.numbers
+    x, y, pressure, *angles = source.sheet.numbers(3, 5)
     return assemble(
         x,
         y,
@@ -19,4 +19,5 @@ def read(source: Source) -> Signature:
         touching=pressure > 0,
         channels={"azimuth": angles[0] / 10, "altitude": angles[1] / 10} if angles else None,
         units_per_mm=100.0 if angles else None,
+        repairs=source.sheet.miscount(),
     )

@@ -1,11 +1,14 @@
 """Who wrote each file of a corpus, told from its name and folder."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from paraph.errors import CorpusError
+
+_log = logging.getLogger(__name__)
 
 GENUINE = "genuine"
 SKILLED = "skilled"
@@ -28,10 +31,12 @@ def label_files(paths: list[str]) -> list[Label]:
     files = [PurePosixPath(path) for path in paths]
     named = [label for file in files if (label := _by_name(file))]
     if 2 * len(named) > len(files):
+        if passed_over := len(files) - len(named):
+            _log.warning("files passed over, as not named like the corpus's: %d", passed_over)
         labels = _distinct(_named_for_folders(named))
     else:
         labels = list(_by_folder(files))
-    return sorted(labels, key=lambda label: (label.sitting or 0, natural(label.name)))
+    return sorted(labels, key=lambda label: natural(label.name))
 
 
 def natural(text: str) -> list[tuple[int, str]]:
@@ -71,7 +76,9 @@ _FORGED = re.compile(r"(?<![a-z])(forg(ed|ery|eries)?|skilled|fakes?)(?![a-z])",
 
 def _by_name(file: PurePosixPath) -> Label | None:
     for pattern, describe in _NAMINGS.items():
-        if match := re.fullmatch(pattern + r"\.\w+", file.name.lower(), re.ASCII):
+        if match := re.fullmatch(
+            pattern + r"\.(?!png|jpg|bmp|tif)\w+", file.name.lower(), re.ASCII
+        ):
             writer, kind, sitting, forger = describe(**match.groupdict())
             return Label(str(file), file.name, str(int(writer)), kind, sitting, forger)
     return None

@@ -6,8 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from paraph.errors import CorpusError, FormatError, LimitExceeded
-from paraph.formats.corpus.layouts import GENUINE, label_files, natural
-from paraph.formats.reading import read
+from paraph.formats.corpus.containers import Container, opened
+from paraph.formats.corpus.layouts import GENUINE, Label, label_files, natural
+from paraph.formats.corpus.manifest import label_rows
+from paraph.formats.reading import check_options, loads
+from paraph.formats.source import Source, naming
 from paraph.signature import Signature
 
 
@@ -50,19 +53,48 @@ class Corpus:
 
 
 def read_corpus(location: str | os.PathLike[str], **options: Any) -> Corpus:
-    """Read a folder, a zip or a manifest, with the options of `paraph.read`."""
+    """Read a folder, a zip or a manifest, with the options of `paraph.read`.
+
+    A file that cannot be read is listed in `unreadable`. docs/formats.md has the layouts.
+
+    Raises:
+        CorpusError: Nothing is there in a known layout, or the manifest is at fault.
+    """
+    check_options(**options)
     root = Path(location)
-    labels = label_files([str(p.relative_to(root)) for p in root.rglob("*") if p.is_file()])
-    if not labels:
-        raise CorpusError(f"{location} holds no corpus in a known layout")
     samples, unreadable = [], []
-    for label in sorted(labels, key=lambda label: (natural(label.writer), label.kind != GENUINE)):
-        try:
-            signature = read(root / label.path, **options)
-        except (FormatError, LimitExceeded) as error:
-            unreadable.append(Unreadable(label.name, label.writer, label.kind, str(error)))
-        else:
-            samples.append(
-                Sample(signature, label.writer, label.kind, label.sitting, label.name, label.forger)
+    with opened(root) as (container, manifest):
+        labels = _labels(container, manifest)
+        if not labels:
+            raise CorpusError(
+                f"{location}: holds no corpus: give one sub-folder for each writer, a manifest, "
+                "or files named as in SVC2004, SigComp, MOBISIG or SUSIG"
             )
-    return Corpus(root.resolve().name, tuple(samples), tuple(unreadable))
+        for label in sorted(labels, key=_place):
+            name, writer, kind = label.name, label.writer, label.kind
+            try:
+                signature = loads(container.content(label.path), name=label.path, **options)
+            except (FormatError, LimitExceeded) as error:
+                unreadable.append(Unreadable(name, writer, kind, str(error)))
+            else:
+                samples.append(Sample(signature, writer, kind, label.sitting, name, label.forger))
+    title = root.resolve().name if root.is_dir() else root.stem
+    return Corpus(title, tuple(samples), tuple(unreadable))
+
+
+def _labels(container: Container, manifest: str | None) -> list[Label]:
+    if manifest is None:
+        paths = container.paths()
+        manifest = next((path for path in paths if path.lower() == "manifest.csv"), None)
+        if manifest is None:
+            return label_files(paths)
+    try:
+        content = container.content(manifest)
+        with naming(manifest):
+            return label_rows(Source(content))
+    except FormatError as error:
+        raise CorpusError(str(error)) from None
+
+
+def _place(label: Label) -> tuple[object, ...]:
+    return natural(label.writer), label.writer, label.kind != GENUINE, label.sitting or 0

@@ -1,0 +1,93 @@
+"""The files in a folder or a zip, behind one face."""
+
+import lzma
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import Protocol
+from zipfile import BadZipFile, ZipFile, is_zipfile
+
+from paraph.errors import CorpusError, FormatError
+from paraph.formats.limits import check, check_size
+from paraph.formats.reading import contents
+from paraph.formats.source import naming
+
+_MAX_MEMBERS = 200_000
+_MAX_UNZIPPED = 2**30  # Bytes.
+_NOTES = ("readme", "license", "licence", "thumbs.db", "desktop.ini", "~$")
+_DAMAGE = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error, lzma.LZMAError)
+
+
+class Container(Protocol):
+    def paths(self) -> list[str]: ...
+
+    def content(self, path: str) -> bytes | str: ...
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def paths(self) -> list[str]:
+        files = (path for path in self._root.rglob("*") if path.is_file())
+        return _without_clutter([path.relative_to(self._root).as_posix() for path in files])
+
+    def content(self, path: str) -> bytes | str:
+        return contents(self._root / path)[1]
+
+
+class Archive:
+    def __init__(self, archive: ZipFile) -> None:
+        self._archive = archive
+        members = {m.filename.replace("\\", "/"): m for m in archive.infolist() if not m.is_dir()}
+        check(len(members), _MAX_MEMBERS, "files")
+        check(sum(m.file_size for m in members.values()), _MAX_UNZIPPED, "bytes once unzipped")
+        paths = _without_clutter(list(members))
+        # Zipping a folder puts its name in front of everything.
+        top = f"{paths[0].partition('/')[0]}/" if paths else ""
+        wrapper = top if all(path.startswith(top) for path in paths) else ""
+        self._members = {path.removeprefix(wrapper): members[path] for path in paths}
+
+    def paths(self) -> list[str]:
+        return list(self._members)
+
+    def content(self, path: str) -> bytes:
+        with naming(path):
+            if (member := self._members.get(str(PurePosixPath(path)))) is None:
+                raise FormatError("is not in the zip")
+            check_size(member.file_size, " once unzipped")
+            try:
+                with self._archive.open(member) as file:
+                    return file.read(member.file_size + 1)  # No more than it declared.
+            except _DAMAGE:
+                raise FormatError("is damaged or encrypted in the zip") from None
+
+
+@contextmanager
+def opened(location: Path) -> Iterator[tuple[Container, str | None]]:
+    """Yield where a corpus's files are, and its manifest if `location` is one."""
+    if location.is_dir():
+        yield Folder(location), None
+    elif not location.is_file():
+        raise CorpusError(f"{location}: there is no such folder, zip or manifest")
+    elif location.suffix.lower() == ".zip" or (is_zipfile(location) and location.suffix != ".xlsx"):
+        try:
+            archive = ZipFile(location)
+        except _DAMAGE:
+            raise CorpusError(f"{location}: is not a whole zip") from None
+        with archive:
+            with naming(str(location)):
+                container = Archive(archive)
+            yield container, None
+    else:
+        yield Folder(location.parent), location.name
+
+
+def _without_clutter(paths: list[str]) -> list[str]:
+    def wanted(path: str) -> bool:
+        parts = PurePosixPath(path.lower()).parts
+        hidden = any(part.startswith(".") or part == "__macosx" for part in parts)
+        return bool(parts) and not (hidden or parts[-1].startswith(_NOTES) or path.endswith(".md"))
+
+    return sorted(filter(wanted, paths))

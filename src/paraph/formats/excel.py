@@ -1,0 +1,80 @@
+"""Excel workbooks."""
+
+import warnings
+from collections.abc import Iterator
+from io import BytesIO
+from typing import Any
+from zipfile import ZipFile
+
+import openpyxl
+
+from paraph.errors import FormatError, ParaphError
+from paraph.formats import table
+from paraph.formats.limits import MAX_COLUMNS, MAX_LINES, check, check_points, check_size, several
+from paraph.formats.sheet import Row, filled_rows, from_rows
+from paraph.formats.source import Source
+from paraph.signature import Signature
+
+_MAX_SHEETS = 50
+_SPARE_ROWS = 100  # For titles and headers.
+
+
+def read(source: Source) -> Signature:
+    """Read the one sheet that holds points. Others may hold notes."""
+    sheets, faults = [], []
+    for rows in worksheets(source.binary):
+        try:
+            sheets.append(from_rows(rows))
+        except FormatError as fault:
+            if "holds no pen points" not in str(fault):
+                raise
+            faults.append(fault)
+    sheets = [sheet for sheet in sheets if sheet.named] or sheets
+    if len(sheets) > 1:
+        raise several(f"{len(sheets)} sheets hold points")
+    if not sheets:
+        raise faults[0] if faults else FormatError("has no worksheet")
+    return table.read_sheet(sheets[0], source)
+
+
+def worksheets(content: bytes) -> list[list[Row]]:
+    """Return each sheet's rows as text."""
+    try:
+        _check_archive(ZipFile(BytesIO(content)))
+        with warnings.catch_warnings(action="ignore"):  # They are about styles.
+            book = openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=True)
+            check(len(book.worksheets), _MAX_SHEETS, "sheets")
+            return [_rows(sheet) for sheet in book.worksheets]
+    except ParaphError:
+        raise
+    except Exception:  # openpyxl lets through whatever a damaged part happens to cause.
+        raise FormatError("is not a whole .xlsx workbook: save it again, or as CSV") from None
+
+
+def _check_archive(archive: ZipFile) -> None:
+    check_size(sum(member.file_size for member in archive.infolist()), " once unzipped")
+    names = archive.namelist()
+    if ink := next((name for name in names if "/ink/ink" in name), None):
+        raise FormatError(f"is an Office document: unzip it, and give its ink, such as {ink[:40]}")
+    if not any(name.startswith("xl/") for name in names):
+        raise FormatError(
+            "is a zip, but no .xlsx workbook: unzip it, and give one signature's file"
+        )
+    for name in names:
+        if name.startswith("xl/worksheets/"):  # Parsing so many rows would take seconds.
+            with archive.open(name) as part:
+                check_points(
+                    part.read(archive.getinfo(name).file_size).count(b"</c></row>") - _SPARE_ROWS
+                )
+
+
+def _rows(sheet: Any) -> list[Row]:
+    sheet.reset_dimensions()  # Some programs state them wrongly.
+
+    def lines() -> Iterator[tuple[int, list[str]]]:
+        for line, cells in enumerate(sheet.iter_rows(values_only=True), 1):
+            check(line, MAX_LINES, "lines")
+            check(len(cells), 10 * MAX_COLUMNS, "columns, empty ones included")
+            yield line, ["" if cell is None else str(cell) for cell in cells]
+
+    return list(filled_rows(lines()))
