@@ -84,6 +84,13 @@ class Column:
         return [cell.replace(",", ".") for cell in cells]
 
 
+class Numbers(Column):
+    """A column that was parsed, and checked, along with its whole table."""
+
+    def numbers(self, blank: float | None = None) -> Floats:
+        return np.asarray(self.cells)
+
+
 def word(cell: Any) -> str:
     """Return a cell as plain lower-case text, which is empty if the cell holds nothing."""
     text = str(cell).strip().lower()

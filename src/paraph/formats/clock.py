@@ -17,14 +17,17 @@ def usual_step(steps: Floats) -> float:
     return float(np.median(forwards)) if len(forwards) else 1 / NOMINAL_RATE
 
 
+def is_sound(t: Floats) -> bool:
+    forwards = not np.count_nonzero(t[1:] < t[:-1])
+    return forwards and bool(t[-1] - t[0] <= _JUMP or np.diff(t).max() <= _JUMP)
+
+
 def mend(t: Floats, lifted: NDArray[np.bool_], repairs: list[str]) -> Floats:
     """Return seconds that never run backwards, and add what that took to `repairs`.
 
     `lifted[i]` says that the pen left the surface between rows `i` and `i + 1`.
     """
     steps = t[1:] - t[:-1]
-    if steps.min() >= 0 and steps.max() <= _JUMP:
-        return t
     if (steps < 0).sum() > max(10, len(steps) / 4):
         raise FormatError("time runs backwards throughout: put the rows in writing order")
 
@@ -33,7 +36,7 @@ def mend(t: Floats, lifted: NDArray[np.bool_], repairs: list[str]) -> Floats:
             repairs.append(f"the clock {what} {'once' if count == 1 else f'{count} times'}")
 
     for period in _WRAPS:
-        wrapped = (steps >= -period) & (steps < _JUMP / 2 - period)
+        wrapped = (steps >= -period) & (steps + period < np.where(lifted, _JUMP / 2, MAX_PAUSE))
         steps[wrapped] += period
         report(wrapped, "wrapped round")
 

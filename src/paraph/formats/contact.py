@@ -71,7 +71,7 @@ def from_switch(switch: Floats | None, pressure: Floats | None) -> Contact:
 
 def isolated(flags: Flags) -> bool:
     """Say whether flags stand alone, as marks of a start do, and not in runs, as hover does."""
-    return bool(flags.sum() <= 2 * (flags[:-1] & ~flags[1:]).sum())
+    return bool(np.count_nonzero(flags) <= 2 * np.count_nonzero(flags[:-1] > flags[1:]))
 
 
 def from_pauses(x: Floats, y: Floats, t: Floats, notes: list[str]) -> Contact:

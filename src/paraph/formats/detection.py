@@ -1,8 +1,7 @@
 """Which format a file is in, by its content."""
 
 import re
-from collections.abc import Mapping
-from typing import AnyStr
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -13,29 +12,43 @@ from paraph.formats.source import Source
 from paraph.signature import Floats
 
 _HEAD = 256  # Bytes or characters that tell a format.
+_BUTTONS = set(range(8))
 _PICTURE = f"is a picture, which holds no pen movement: {EXPORT_ADVICE}"
 _PDF = f"is a PDF, whose pen data is sealed or absent: in the signing program, {EXPORT_ADVICE}"
 _FSS = "is in Wacom's closed FSS format: export it as ISO 19794-7 with Wacom's SDK"
 _REFUSED_BYTES = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|II\*\0|MM\0\*|RIFF....WEBP|....ftyp": _PICTURE,
-    rb"%PDF": _PDF,
-    rb"FS[\0-\x08\x80-\xff]": _FSS,
-    rb"RIFF....WILL": f"is Wacom's old WILL ink, which holds only drawn curves: {EXPORT_ADVICE}",
-    rb"SCD\0": "is in ISO 19794-7's compressed format: export the full format",
-    rb"\xd0\xcf\x11\xe0": "is an old or encrypted Office file: save it as plain .xlsx or CSV",
-    rb"\x1f\x8b|BZh[1-9]|\xfd7zXZ|7z\xbc\xaf|Rar!": "is compressed: unpack it first",
+    r"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|II\*\0|MM\0\*|RIFF....WEBP|....ftyp": _PICTURE,
+    r"%PDF": _PDF,
+    r"FS[\0-\x08\x80-\xff]": _FSS,
+    r"RIFF....WILL": f"is Wacom's old WILL ink, which holds only drawn curves: {EXPORT_ADVICE}",
+    r"SCD\0": "is in ISO 19794-7's compressed format: export the full format",
+    r"\xd0\xcf\x11\xe0": "is an old or encrypted Office file: save it as plain .xlsx or CSV",
+    r"\x1f\x8b|BZh[1-9]|\xfd7zXZ|7z\xbc\xaf|Rar!": "is compressed: unpack it first",
 }
 _REFUSED_TEXT = {
     r'"?data:image/(?!jsignature)|iVBORw0KGg|/9j/4|(?=<).*<svg\b': _PICTURE,
     r"Rl[M-P][A-Za-z0-9+/]{20}": _FSS,
-    r".*[\0-\x08\x0e-\x19]": f"is binary, in an unknown or encrypted format: {EXPORT_ADVICE}",
+    r"```|//[^\n]*\s+[\[{]|/\*": "starts with a comment or a code fence: take that off",
+    r"[^\0-\x08\x0e-\x19]*+.": f"is binary, and unknown or encrypted: {EXPORT_ADVICE}",
 }
 _TEXT_FORMATS = {
     r'[\[{]\s*(?:[\[\]{}"]|null|$)|"\[[\[{]|"\{|\{': "json",
-    r'"?(?:data:)?image/jsignature;base30|Z?[0-9a-t][0-9a-zA-Z]*_[0-9a-zA-Z_]+\s*$': "jsignature",
+    r'"?(?:data:)?image/jsignature;base30|[YZ]?[0-9a-t][0-9a-zA-Z]*_[0-9a-zA-Z_]+\s*$': "jsignature",
     r'"?[0-9A-Fa-f]{24}|(?:[0-9A-Fa-f]{4} ?)+\s*$|\d+\r?\n\d+\r?\n\d+ \d+\r?\n': "topaz",
     r"[0-9a-zA-Z]{200}": "jsignature",
 }
+
+
+def _lookup(signs: Mapping[str, str]) -> Callable[[str], str]:
+    """Return a function that tells what a file's start means, trying all the signs in one match."""
+    pattern = re.compile("|".join(f"({sign})" for sign in signs) + "|", re.DOTALL)
+    meanings = ["", *signs.values()]
+    return lambda head: meanings[found.lastindex or 0] if (found := pattern.match(head)) else ""
+
+
+_refusal_of_bytes = _lookup(_REFUSED_BYTES)
+_refusal_of_text = _lookup(_REFUSED_TEXT)
+_format_of_text = _lookup(_TEXT_FORMATS)
 
 
 def detect(source: Source) -> str:
@@ -47,18 +60,14 @@ def detect(source: Source) -> str:
             return "uim"
         if b"SDI\0" in start:
             return "iso"
-        if refusal := _lookup(_REFUSED_BYTES, start):
+        if refusal := _refusal_of_bytes(start.decode("latin-1")):
             raise FormatError(refusal)
     head = source.text.lstrip()[:_HEAD]
     if not head:
         raise FormatError("is empty")
-    if refusal := _lookup(_REFUSED_TEXT, head):
+    if refusal := _refusal_of_text(head):
         raise FormatError(refusal)
-    return _markup(source.text, head) or _lookup(_TEXT_FORMATS, head) or _layout(source)
-
-
-def _lookup(patterns: Mapping[AnyStr, str], head: AnyStr) -> str | None:
-    return next((name for sign, name in patterns.items() if re.match(sign, head, re.DOTALL)), None)
+    return _markup(source.text, head) or _format_of_text(head) or _layout(source)
 
 
 def _markup(text: str, head: str) -> str | None:
@@ -85,11 +94,11 @@ def _layout(source: Source) -> str:
     if width == 5:
         return "sigcomp" if sheet.count and not _rises(sheet.columns[2].numbers()) else "table"
     button = sheet.columns[min(3, width - 1)].numbers()
-    if button.min() < 0 or button.max() > 7 or (button % 1).any():
+    if not (states := set(button.tolist())) <= _BUTTONS:
         return "table"
     lifted = button == 0
     if width == 7:
-        pressed = sheet.columns[6].numbers()[lifted].any() or button.max() > 1
+        pressed = sheet.columns[6].numbers()[lifted].any() or max(states) > 1
         return "svc2004" if pressed and isolated(lifted) else "svc"
     marked = isolated(lifted) and (sheet.count is not None or lifted[0])
     return "svc2004" if marked and (width == 3 or _rises(sheet.columns[2].numbers())) else "table"
@@ -97,5 +106,6 @@ def _layout(source: Source) -> str:
 
 def _rises(values: Floats) -> bool:
     """Say whether values climb in whole steps, as a clock of milliseconds does."""
-    steps = np.diff(values)
-    return bool((steps < 0).sum() <= (steps > 0).sum() / 4 and not (steps % 1).any())
+    steps = values[1:] - values[:-1]
+    rising = np.count_nonzero(steps < 0) <= np.count_nonzero(steps > 0) / 4
+    return bool(rising and not np.count_nonzero(steps != np.rint(steps)))

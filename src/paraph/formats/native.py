@@ -16,7 +16,7 @@ _AIR_ARRAYS = ("x", "y", "t", "before")
 _FIELDS: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(_ARRAYS, list),
     "format": str,
-    "version": int,
+    "version": object,
     "channels": dict,
     "air": dict,
     "units_per_mm": (int, float),
@@ -52,7 +52,7 @@ def from_document(document: Any) -> Signature:
     """Return the signature in parsed JSON, exactly as written: nothing is guessed or repaired."""
     if not claims(document):
         raise FormatError('is not paraph JSON, which has "format": "paraph"')
-    if document.get("version") != VERSION:
+    if document.get("version") not in (VERSION, str(VERSION)):
         raise FormatError(f'"version" must be {VERSION}: a later one needs a newer paraph')
     fields = {name: value for name, value in document.items() if value is not None}
     for name, value in fields.items():

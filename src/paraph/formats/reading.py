@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
+from io import FileIO
 from numbers import Real
-from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from paraph.errors import FormatError, InvalidArgument
@@ -113,10 +115,11 @@ def check_options(
 def contents(file: Any) -> tuple[str | None, bytes | str]:
     """Return what messages call a path or open file, and at most a byte more than the limit."""
     if isinstance(file, str | os.PathLike):
-        if "\n" in str(file) or "\0" in str(file) or str(file).startswith(("[{", "[[", '{"')):
+        path = str(os.fspath(file))
+        if "\n" in path or "\0" in path or path.startswith(("[{", "[[", '{"')):
             raise InvalidArgument("read takes a file's path: give its content to loads")
-        with naming(str(file)), Path(file).open("rb") as opened:
-            return str(file), _bounded(opened)
+        with naming(path), FileIO(path) as opened:
+            return path, _bounded(opened)
     if not hasattr(file, "read"):
         raise InvalidArgument("read takes a path, an open file or a data frame; loads takes bytes")
     name = name if isinstance(name := getattr(file, "name", None), str) else None
@@ -145,12 +148,16 @@ def _load(
     content: bytes | str, label: str | None, format: Any, rate: Any, flip_y: bool, columns: Any
 ) -> Signature:
     with naming(label):
-        source = _source(content, Path(label).name if label else None, format, rate, columns)
+        source = _source(content, os.path.split(label)[1] if label else None, format, rate, columns)
         chosen = source.format or detect(source)
         if chosen in ("stu", "jsignature") and source.text.lstrip().startswith(("[", "{")):
             chosen = "json"  # These two come as JSON as well.
-        module = import_module(f"paraph.formats.{_MODULES[chosen]}")
-        return _adjusted(module.read(source), source, flip_y)
+        return _adjusted(_module(chosen).read(source), source, flip_y)
+
+
+@cache
+def _module(format: str) -> ModuleType:
+    return import_module(f"paraph.formats.{_MODULES[format]}")
 
 
 def _adjusted(signature: Signature, source: Source, flip_y: bool) -> Signature:
@@ -159,4 +166,4 @@ def _adjusted(signature: Signature, source: Source, flip_y: bool) -> Signature:
     if flip_y:
         repairs = [repair for repair in signature.repairs if "--flip-y" not in repair]
         signature = flipped(signature).replace(repairs=[*repairs, "y was flipped, as asked"])
-    return signature.replace(source=source.name) if source.name else signature
+    return signature.replace(source=source.name) if signature.source != source.name else signature

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.errors import FormatError
-from paraph.formats.cells import MAX_MAGNITUDE
-from paraph.formats.clock import JITTER, mend, usual_step
+from paraph.formats.clock import JITTER, is_sound, mend, usual_step
 from paraph.formats.limits import check_points, several
 from paraph.signature import AirPath, Floats, Integers, Signature
 
@@ -28,7 +27,7 @@ def assemble(
     repairs: Iterable[str] = (),
     **details: Any,
 ) -> Signature:
-    """Make a signature of rows as they were recorded.
+    """Make a signature of rows as they were recorded, whose values are finite.
 
     Args:
         t: Seconds, on the device's own clock.
@@ -37,7 +36,6 @@ def assemble(
         details: Passed on to `Signature`.
     """
     check_points(len(x))
-    _check_numbers({"x": x, "y": y, "time": t, "pressure": pressure})
     notes = list(repairs)
     starts = np.zeros(len(x), dtype=bool)
     if stroke is not None:
@@ -51,9 +49,8 @@ def assemble(
     if not len(x[ink]):
         raise FormatError("holds no pen-down points")
     if t is not None:
-        _check_one_take(x, y, t, starts)
-        t = _elapsed(t, starts, ink, notes)
-    if pressure is not None and pressure[ink].min() == pressure[ink].max():
+        t = _elapsed(x, y, t, starts, ink, notes)
+    if pressure is not None and not np.count_nonzero(pressure[ink] != pressure[ink][0]):
         notes.append("pressure never varies, so it counts as absent")
     return Signature(
         x[ink],
@@ -92,12 +89,6 @@ def timed(signature: Signature, rate: float) -> Signature:
     return signature.replace(t=((rows - rows[0]) / rate).round(6), air=air, repairs=repairs)
 
 
-def _check_numbers(channels: Mapping[str, Floats | None]) -> None:
-    for name, values in channels.items():
-        if values is not None and not (usable := np.abs(values) <= MAX_MAGNITUDE).all():
-            raise FormatError(f"point {usable.argmin() + 1}: {name} is missing or out of range")
-
-
 def _check_one_take(x: Floats, y: Floats, t: Floats, starts: Flags) -> None:
     """Refuse a clock that starts again while the pen leaps, unless it does so at every stroke."""
     restarts = (t[1:] == t[0]) & (t[:-1] > t[0] + 5 * JITTER)
@@ -108,13 +99,16 @@ def _check_one_take(x: Floats, y: Floats, t: Floats, starts: Flags) -> None:
             raise several(f"the clock starts again at point {restarts.argmax() + 2}")
 
 
-def _elapsed(t: Floats, starts: Flags, ink: slice | Flags, notes: list[str]) -> Floats | None:
+def _elapsed(
+    x: Floats, y: Floats, t: Floats, starts: Flags, ink: slice | Flags, notes: list[str]
+) -> Floats | None:
     """Count seconds from the first touch, to the microsecond so that every unit gives the same."""
-    if len(t) > 1:
-        if t.min() == t.max():
-            notes.append("the clock never moves, so time counts as absent")
-            return None
+    if not is_sound(t):
+        _check_one_take(x, y, t, starts)
         t = mend(t, starts[1:], notes)
+    if len(t) > 1 and t[0] == t[-1]:
+        notes.append("the clock never moves, so time counts as absent")
+        return None
     elapsed: Floats = t - t[ink][0]
     return elapsed.round(6)
 

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -12,7 +13,7 @@ import numpy as np
 
 from paraph.errors import FormatError
 from paraph.formats import headers
-from paraph.formats.cells import MAX_MAGNITUDE, Column, grouped
+from paraph.formats.cells import MAX_MAGNITUDE, Column, Numbers, grouped
 from paraph.formats.limits import (
     EXPORT_ADVICE,
     MAX_COLUMNS,
@@ -28,7 +29,8 @@ _MAX_LINE = 10_000  # Characters.
 _NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,'\u2019\u00a0\u202f ]*(?:[eE][-+]?\d+)?")
 _SPACED_DECIMAL_COMMAS = re.compile(r"\d[ \t]+-?\d+,\d+(?:[ \t]|$)|^-?\d+,\d+[ \t]+-?\d")
 _COUNT = re.compile(r"(?:datasize: ?|\S+_\S+ )?([0-9]{1,18})", re.IGNORECASE)
-_SUMMARY = re.compile(r"#|(total|sum|mean|average)\b", re.IGNORECASE)
+_SUMMARY = re.compile(r"#(?![A-Z/0]+[!?]|N/A)|(?i:total|sum|mean|average)\b")  # Not Excel's #N/A.
+_COUNTED = re.compile(r"(?:[A-Z]+-[0-9_]+ )?([0-9]{1,9})\s*\n(?=\s*[0-9]+ )")
 
 
 class Row(NamedTuple):
@@ -63,13 +65,17 @@ class Sheet:
 
 
 def split_text(text: str) -> Sheet:
+    if len(text) < MAX_LINES and (counted := _COUNTED.match(text)):  # As corpora come, in bulk.
+        with suppress(ValueError):
+            grid = np.loadtxt(text[counted.end() :].splitlines(), np.int64, None, ndmin=2)
+            return Sheet(_columns(grid.astype(np.float64)), False, int(counted[1]))
     lines = split_lines(text)
     delimiter = find_delimiter(lines)
     top = list(islice(takewhile(_is_wording, split_cells(lines, delimiter)), _MAX_TOP))
     body = [line for line in lines[top[-1].line if top else 0 :] if line]
     check_points(len(body) // 2 if delimiter != " " else len(body) - _MAX_TOP)
     if body and delimiter in " ," and (grid := _plain_numbers(body, delimiter)) is not None:
-        return _sheet(top, [Column(f"column {n}", cells) for n, cells in enumerate(grid.T, 1)])
+        return _sheet(top, _columns(grid))
     return from_rows(split_cells(lines, delimiter), ragged=delimiter != " ")
 
 
@@ -147,6 +153,11 @@ def _plain_numbers(lines: list[str], delimiter: str) -> Floats | None:
     return grid if np.abs(grid).max() <= MAX_MAGNITUDE else None
 
 
+def _columns(grid: Floats) -> list[Column]:
+    check(grid.shape[1], MAX_COLUMNS, "columns")
+    return [Numbers(f"column {n}", cells) for n, cells in enumerate(grid.T, 1)]
+
+
 def _sheet(top: list[Row], columns: list[Column]) -> Sheet:
     header = next((row for row in top if _is_header(row)), None)
     count = _count(top[-1]) if top else None
@@ -156,9 +167,9 @@ def _sheet(top: list[Row], columns: list[Column]) -> Sheet:
     for row in top[top.index(header) + 1 :]:
         if _count(row) is None and any(map(_NUMBER.fullmatch, row.cells)):
             raise FormatError(f"line {row.line}: a point needs two numbers at least")
-        if len(row.cells) <= len(names) and _count(row) is None:  # A row of units.
-            for position, unit in enumerate(row.cells):
-                names[position] += f" ({unit})" * bool(unit)
+        if len(row.cells) <= len(names) and _count(row) is None and row.cells[0][:1] != "#":
+            for position, unit in enumerate(row.cells):  # A row of units.
+                names[position] += f" ({unit})" if unit and "(" not in names[position] else ""
     if len(names) != len(columns):
         raise FormatError(
             f"line {header.line}: the header has {len(names)} names for {len(columns)} columns"

@@ -20,4 +20,5 @@ def read(source: Source) -> Signature:
         channels={"azimuth": angles[0] / 10, "altitude": angles[1] / 10} if angles else None,
         units_per_mm=100.0 if angles else None,
         repairs=source.sheet.miscount(),
+        source=source.name,
     )

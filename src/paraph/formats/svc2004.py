@@ -23,4 +23,5 @@ def read(source: Source) -> Signature:
         stroke=(button == 0).cumsum(),  # 0 marks a stroke's first point, not a point in the air.
         channels={"azimuth": pen[0] / 10, "altitude": pen[1] / 10} if pen else None,
         repairs=notes,
+        source=source.name,
     )

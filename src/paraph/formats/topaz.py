@@ -33,7 +33,7 @@ def _mode_0(content: bytes, counts: re.Match[bytes]) -> tuple[Floats, Integers]:
     count, strokes = map(int, counts.groups())
     check_points(max(count, strokes))
     lines = content[counts.end() :].split(b"\n", count + strokes)
-    if re.search(rb"(?m)^\d+ \d+\r?\n\d+ \d+\r?$", b"".join(lines[count + strokes :])):
+    if re.search(rb"(?m)^\d+ -?\d+\r?\n\d+ -?\d+\r?$", b"".join(lines[count + strokes :])):
         raise several("more points follow the last stroke")
     try:
         points = np.array([line.split(None, 2) for line in lines[:count]], np.int64).reshape(

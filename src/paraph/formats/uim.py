@@ -34,8 +34,8 @@ def read(source: Source) -> Signature:
         for name in strokes[0]
         if [len(stroke.get(name, ())) for stroke in strokes] == lengths
     }
-    if "Y" not in joined:
-        raise FormatError("is damaged: a stroke's x and y differ in length")
+    if "Y" not in joined or not all(np.isfinite(each).all() for each in joined.values()):
+        raise FormatError("is damaged: a stroke lacks some of its values")
     held = {}
     if joined.keys() >= {"AZIMUTH", "ALTITUDE"}:
         held = angles.in_degrees(joined["AZIMUTH"], joined["ALTITUDE"], headers.DEGREES["rad"])

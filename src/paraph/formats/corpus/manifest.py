@@ -1,6 +1,7 @@
 """A table of a corpus's files: `file`, `writer`, and perhaps `kind`, `sitting` and `forger`."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from difflib import get_close_matches
 
@@ -41,7 +42,7 @@ def label_rows(source: Source) -> list[Label]:
     labels: dict[str, Label] = {}
     spellings: dict[str, str] = {}
     for row in rows[start + 1 :]:
-        if row.cells[0].startswith("#") or row.cells == rows[start].cells:
+        if re.match("#( |$)", row.cells[0]) or row.cells == rows[start].cells:
             continue
         try:
             if len(row.cells) > len(roles):
@@ -78,8 +79,9 @@ def _label(cells: dict[str, str]) -> Label:
     if sitting is None:
         raise FormatError("the sitting must be a whole number")
     path = cells["file"].replace("\\", "/").removeprefix("./")
+    writer = unicodedata.normalize("NFC", cells["writer"])
     number = int(sitting[1]) if sitting[1] else None
-    return Label(path, path, cells["writer"], _kind(cells), number, cells.get("forger") or None)
+    return Label(path, path, writer, _kind(cells), number, cells.get("forger") or None)
 
 
 def _kind(cells: dict[str, str]) -> str:

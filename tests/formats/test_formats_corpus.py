@@ -1,0 +1,86 @@
+import shutil
+
+import pytest
+from formats.pens import svc2004
+
+from paraph.errors import CorpusError
+from paraph.formats.corpus import read_corpus
+
+
+@pytest.fixture
+def lay_out(tmp_path):
+    def write(*names):
+        for name in names:
+            (path := tmp_path / "corpus" / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(svc2004())
+        return tmp_path / "corpus"
+
+    return write
+
+
+def labels(corpus):
+    return [(each.writer, each.kind, each.sitting, each.forger) for each in corpus.samples]
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        ("U7S11.TXT", ("7", "genuine", 2, None)),
+        ("USER7_21.txt", ("7", "skilled", None, None)),
+        ("U07S1.txt", ("7", "genuine", 1, None)),
+        ("genuines/NFI-00703007.hwr", ("7", "genuine", None, None)),
+        ("forgeries/NFI-01203007.hwr", ("7", "skilled", None, "12")),
+        ("USER7/SIGN_FOR_USER7_USER2_3.csv", ("7", "skilled", None, "2")),
+        ("GENUINE/SESSION2/007_2_1.sig", ("7", "genuine", 2, None)),
+        ("FORGERY/007_f_1.sig", ("7", "skilled", None, None)),
+        ("0119007_01.HWR", ("7", "skilled", None, "119")),
+        ("ana/first.txt", ("ana", "genuine", None, None)),
+        ("ana/U1S1.TXT", ("ana", "genuine", 1, None)),
+        ("ana/forged/1.txt", ("ana", "skilled", None, None)),
+    ],
+)
+def test_layouts(lay_out, name, label):
+    assert labels(read_corpus(lay_out(name, "README.txt", ".DS_Store"))) == [label]
+
+
+def test_a_folder_and_its_zip_are_in_writing_order_with_bad_files_apart(lay_out):
+    folder = lay_out("U10S1.TXT", "U2S10.TXT", "U2S2.TXT", "U2S21.TXT")
+    (folder / "U2S3.TXT").write_text("nothing")
+    corpus = read_corpus(folder)
+    assert [s.name for s in corpus.samples] == ["U2S2.TXT", "U2S10.TXT", "U2S21.TXT", "U10S1.TXT"]
+    assert [(u.name, u.writer, u.kind) for u in corpus.unreadable] == [("U2S3.TXT", "2", "genuine")]
+    assert read_corpus(shutil.make_archive(folder, "zip", folder.parent, "corpus")) == corpus
+
+
+def test_two_corpora_in_one_folder_are_not_merged(lay_out):
+    with pytest.raises(CorpusError, match="one corpus at a time"):
+        read_corpus(lay_out("a/U1S1.TXT", "a/U2S1.TXT", "b/U1S1.TXT", "b/U2S1.TXT"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "file,writer,kind,sitting\nx/b.txt,ana,genuine,2\na.txt,ana,genuine,1\nc.txt,ana,low-force,",
+        "Our study\r\n\r\nFile Name; Writer ;Genuine;Kind;Session\r\nx\\b.txt;ana;YES;;2,0\r\n;;;;"
+        "\r\na.txt;ana;TRUE;;1\r\nc.txt;ana;0;Low force;",
+    ],
+)
+def test_manifests(lay_out, text):
+    manifest = lay_out("a.txt", "x/b.txt", "c.txt") / "manifest.csv"
+    manifest.write_bytes(text.encode("utf-16"))
+    expected = [("ana", "genuine", 1, None), ("ana", "genuine", 2, None)]
+    assert labels(read_corpus(manifest)) == [*expected, ("ana", "low-force", None, None)]
+    assert read_corpus(manifest.parent).samples == read_corpus(manifest).samples
+
+
+@pytest.mark.parametrize("row", ["b,ana,1", "b,ana,", "b,ana,genuin", "a,bo,real", "b,Ana,real"])
+def test_a_doubtful_manifest_row_is_named(lay_out, row):
+    manifest = lay_out("a", "b") / "list.csv"
+    manifest.write_text(f"file,writer,kind\na,ana,genuine\n{row}")
+    with pytest.raises(CorpusError, match=r"list\.csv: line 3"):
+        read_corpus(manifest)
+
+
+def test_the_svc2004_sample(corpora):
+    corpus = read_corpus(corpora / "svc2004-sample")
+    assert (len(corpus.samples), sum(each.genuine for each in corpus.samples)) == (200, 100)
