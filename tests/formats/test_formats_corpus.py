@@ -84,3 +84,15 @@ def test_a_doubtful_manifest_row_is_named(lay_out, row):
 def test_the_svc2004_sample(corpora):
     corpus = read_corpus(corpora / "svc2004-sample")
     assert (len(corpus.samples), sum(each.genuine for each in corpus.samples)) == (200, 100)
+
+
+def test_a_manifest_in_a_zip_names_only_what_is_in_the_zip(lay_out):
+    folder = lay_out("a.txt")
+    (folder / "manifest.csv").write_text(f"file,writer\n{folder}/a.txt,ana\n../corpus/a.txt,ana")
+    corpus = read_corpus(shutil.make_archive(folder, "zip", folder))
+    assert (len(corpus.samples), len(corpus.unreadable)) == (0, 2)
+
+
+def test_a_zip_of_one_writers_folder(lay_out):
+    folder = lay_out("ana/1.txt")
+    assert read_corpus(shutil.make_archive(folder, "zip", folder)).samples[0].writer == "ana"

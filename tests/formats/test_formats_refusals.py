@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from contextlib import suppress
@@ -6,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from formats.pens import files
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paraph import ParaphError, loads, read
@@ -97,3 +98,49 @@ def test_common_files_load_no_heavy_parser():
         "print(*sys.modules.keys() & {'openpyxl', 'pandas', 'xml', 'defusedxml', 'pyexpat'})"
     )
     assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""
+
+
+KEYS = st.sampled_from(
+    [
+        "x",
+        "y",
+        "t",
+        "time",
+        "p",
+        "stroke",
+        "points",
+        "strokes",
+        "data",
+        "columns",
+        "drawing",
+        "location",
+        "type",
+        "lx",
+        "ly",
+        "mx",
+        "my",
+        "pointerType",
+        "creationDate",
+        "timeOffset",
+        "color",
+        "0",
+    ]
+)
+LEAVES = st.sampled_from(
+    [None, True, 0, 1, 7.5, -1e19, "", "3", "x", "y", "move", "1:02", [], [1, 2]]
+)
+POINTS = st.builds(
+    dict.__or__, st.just({"x": 1, "y": 2}), st.dictionaries(KEYS, LEAVES, max_size=3)
+)
+DOCUMENTS = st.recursive(
+    LEAVES | POINTS | st.just({"x": [1, 2], "y": [3, 4]}),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(KEYS, inner, max_size=3),
+    max_leaves=10,
+)
+
+
+@settings(max_examples=300)
+@given(DOCUMENTS)
+def test_json_of_any_shape_raises_nothing_but_our_errors(document):
+    with suppress(ParaphError):
+        assert len(loads(json.dumps(document))) > 0

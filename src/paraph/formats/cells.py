@@ -75,7 +75,7 @@ class Column:
 
     def _respelled(self) -> list[str]:
         cells = [word(cell) for cell in self.cells]
-        if not "".join(cells).replace(".", "").replace("-", "").isdigit():
+        if re.search(r"[^0-9.,-]", "".join(cells)):
             cells = [re.sub(r" (?=\d{3}\b)", "", cell.translate(_TYPOGRAPHY)) for cell in cells]
         if self.grouping and all(map(grouped(self.grouping).fullmatch, filter(None, cells))):
             cells = [cell.replace(self.grouping, "") for cell in cells]

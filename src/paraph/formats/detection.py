@@ -20,7 +20,7 @@ _REFUSED_BYTES = {
     r"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|II\*\0|MM\0\*|RIFF....WEBP|....ftyp": _PICTURE,
     r"%PDF": _PDF,
     r"FS[\0-\x08\x80-\xff]": _FSS,
-    r"RIFF....WILL": f"is Wacom's old WILL ink, which holds only drawn curves: {EXPORT_ADVICE}",
+    r"RIFF....WILL": f"is Wacom's WILL ink, which holds only drawn curves: {EXPORT_ADVICE}",
     r"SCD\0": "is in ISO 19794-7's compressed format: export the full format",
     r"\xd0\xcf\x11\xe0": "is an old or encrypted Office file: save it as plain .xlsx or CSV",
     r"\x1f\x8b|BZh[1-9]|\xfd7zXZ|7z\xbc\xaf|Rar!": "is compressed: unpack it first",

@@ -109,8 +109,8 @@ def _elapsed(
     if len(t) > 1 and t[0] == t[-1]:
         notes.append("the clock never moves, so time counts as absent")
         return None
-    elapsed: Floats = t - t[ink][0]
-    return elapsed.round(6)
+    elapsed: Floats = np.rint((t - t[ink][0]) * 1e6) / 1e6
+    return elapsed
 
 
 def _air(x: Floats, y: Floats, t: Floats | None, touching: Flags, notes: list[str]) -> AirPath:

@@ -26,6 +26,7 @@ from paraph.signature import Floats
 
 _MAX_TOP = 100  # Rows above the points.
 _MAX_LINE = 10_000  # Characters.
+_UNNAMED = [f"column {n + 1}" for n in range(MAX_COLUMNS)]
 _NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,'\u2019\u00a0\u202f ]*(?:[eE][-+]?\d+)?")
 _SPACED_DECIMAL_COMMAS = re.compile(r"\d[ \t]+-?\d+,\d+(?:[ \t]|$)|^-?\d+,\d+[ \t]+-?\d")
 _COUNT = re.compile(r"(?:datasize: ?|\S+_\S+ )?([0-9]{1,18})", re.IGNORECASE)
@@ -67,8 +68,8 @@ class Sheet:
 def split_text(text: str) -> Sheet:
     if len(text) < MAX_LINES and (counted := _COUNTED.match(text)):  # As corpora come, in bulk.
         with suppress(ValueError):
-            grid = np.loadtxt(text[counted.end() :].splitlines(), np.int64, None, ndmin=2)
-            return Sheet(_columns(grid.astype(np.float64)), False, int(counted[1]))
+            whole = np.loadtxt(text[counted.end() :].splitlines(), np.int64, None, ndmin=2)
+            return Sheet(_columns(whole.astype(np.float64, "F")), False, int(counted[1]))
     lines = split_lines(text)
     delimiter = find_delimiter(lines)
     top = list(islice(takewhile(_is_wording, split_cells(lines, delimiter)), _MAX_TOP))
@@ -98,7 +99,7 @@ def from_rows(rows: Iterable[Row], ragged: bool = True) -> Sheet:
         _check_row(row, width, ragged, counted=bool(top and _count(top[-1]) is not None))
     table = list(zip(*(row.cells + [""] * (width - len(row.cells)) for row in body), strict=True))
     lines, grouping = [row.line for row in body], _grouping(table)
-    return _sheet(top, [Column(f"column {n}", c, lines, grouping) for n, c in enumerate(table, 1)])
+    return _sheet(top, [Column(_UNNAMED[n], c, lines, grouping) for n, c in enumerate(table)])
 
 
 def split_lines(text: str) -> list[str]:
@@ -155,7 +156,7 @@ def _plain_numbers(lines: list[str], delimiter: str) -> Floats | None:
 
 def _columns(grid: Floats) -> list[Column]:
     check(grid.shape[1], MAX_COLUMNS, "columns")
-    return [Numbers(f"column {n}", cells) for n, cells in enumerate(grid.T, 1)]
+    return list(map(Numbers, _UNNAMED, grid.T))
 
 
 def _sheet(top: list[Row], columns: list[Column]) -> Sheet:

@@ -1,7 +1,6 @@
 """A file's content, parsed on demand and only once, with what the user said about it."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -43,15 +42,22 @@ class Source:
         return split_text(self.text)
 
 
-@contextmanager
-def naming(name: str | None) -> Iterator[None]:
+class naming:  # noqa: N801 (a class, like `suppress`, is quicker to enter than a generator)
     """Put the file's name in front of whatever goes wrong with it."""
-    prefix = f"{name}: " if name else ""
-    try:
-        yield
-    except LimitExceeded as error:
-        raise LimitExceeded(f"{prefix}{error}") from None
-    except (FormatError, InvalidSignature) as error:
-        raise FormatError(f"{prefix}{error}") from None
-    except OSError as error:
-        raise FormatError(f"{prefix}{error.strerror or error}") from None
+
+    def __init__(self, name: str | None) -> None:
+        self._name = name
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if error is None:
+            return
+        prefix = f"{self._name}: " if self._name else ""
+        if isinstance(error, LimitExceeded):
+            raise LimitExceeded(f"{prefix}{error}") from None
+        if isinstance(error, FormatError | InvalidSignature):
+            raise FormatError(f"{prefix}{error}") from None
+        if isinstance(error, OSError):
+            raise FormatError(f"{prefix}{error.strerror or error}") from None

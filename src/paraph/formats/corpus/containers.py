@@ -13,6 +13,7 @@ from paraph.formats.limits import check, check_size
 from paraph.formats.reading import contents
 from paraph.formats.source import naming
 
+MANIFEST = "manifest.csv"
 _MAX_MEMBERS = 200_000
 _MAX_UNZIPPED = 2**30  # Bytes.
 _NOTES = ("readme", "license", "licence", "thumbs.db", "desktop.ini", "~$")
@@ -44,9 +45,10 @@ class Archive:
         check(len(members), _MAX_MEMBERS, "files")
         check(sum(m.file_size for m in members.values()), _MAX_UNZIPPED, "bytes once unzipped")
         paths = _without_clutter(list(members))
-        # Zipping a folder puts its name in front of everything.
+        # Zipping a folder puts its name in front of everything. With files alone, it is a writer's.
         top = f"{paths[0].partition('/')[0]}/" if paths else ""
-        wrapper = top if all(path.startswith(top) for path in paths) else ""
+        deeper = any(path.count("/") > 1 or path.lower().endswith(MANIFEST) for path in paths)
+        wrapper = top if deeper and all(path.startswith(top) for path in paths) else ""
         self._members = {path.removeprefix(wrapper): members[path] for path in paths}
 
     def paths(self) -> list[str]:

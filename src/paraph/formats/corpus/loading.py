@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from paraph.errors import CorpusError, FormatError, LimitExceeded
-from paraph.formats.corpus.containers import Container, opened
+from paraph.formats.corpus.containers import MANIFEST, Archive, Container, opened
 from paraph.formats.corpus.layouts import GENUINE, Label, label_files, natural
 from paraph.formats.corpus.manifest import label_rows
+from paraph.formats.limits import check
 from paraph.formats.reading import check_options, loads
 from paraph.formats.source import Source, naming
 from paraph.signature import Signature
+
+_MAX_ZIPPED_POINTS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ def read_corpus(location: str | os.PathLike[str], **options: Any) -> Corpus:
     """
     check_options(**options)
     root = Path(location)
-    samples, unreadable = [], []
+    samples, unreadable, points = [], [], 0
     with opened(root) as (container, manifest):
         labels = _labels(container, manifest)
         if not labels:
@@ -78,6 +81,10 @@ def read_corpus(location: str | os.PathLike[str], **options: Any) -> Corpus:
                 unreadable.append(Unreadable(name, writer, kind, str(error)))
             else:
                 samples.append(Sample(signature, writer, kind, label.sitting, name, label.forger))
+                points += len(signature) + len(signature.air or ())
+            if isinstance(container, Archive):  # A small zip can unpack to more than memory holds.
+                with naming(str(location)):
+                    check(points, _MAX_ZIPPED_POINTS, "points: unzip it, and give the folder")
     title = root.resolve().name if root.is_dir() else root.stem
     return Corpus(title, tuple(samples), tuple(unreadable))
 
@@ -85,7 +92,7 @@ def read_corpus(location: str | os.PathLike[str], **options: Any) -> Corpus:
 def _labels(container: Container, manifest: str | None) -> list[Label]:
     if manifest is None:
         paths = container.paths()
-        manifest = next((path for path in paths if path.lower() == "manifest.csv"), None)
+        manifest = next((path for path in paths if path.lower() == MANIFEST), None)
         if manifest is None:
             return label_files(paths)
     try:

@@ -15,7 +15,8 @@ from paraph.formats.rows import assemble, numbered
 from paraph.formats.source import Source, naming
 from paraph.signature import Floats, Signature
 
-ROOT = re.compile(r"<((?:\w{1,20}:)?ink)[\s>]")
+_TRACE_END = re.compile(r"</(?:\w{1,20}:)?trace>")
+_ROOT = re.compile(r"<((?:\w{1,20}:)?ink)[\s>]")
 _ANNOTATION = re.compile(
     r"(<annotation(?: [^<>]*)?(?<!/)>)((?:(?!</?annotation).)*+)(?=</annotation>)"
 )
@@ -31,6 +32,7 @@ class _Trace(NamedTuple):
 
 
 def read(source: Source) -> Signature:
+    check_points(len(_TRACE_END.findall(source.text)))  # Parsing so many would take seconds.
     found = _traces(markup.parse(_ink_part(source.text)))
     notes: list[str] = []
     ordered = sorted(found, key=lambda trace: trace.start_ms)
@@ -62,8 +64,8 @@ def read(source: Source) -> Signature:
 
 def _ink_part(text: str) -> str:
     """Cut the ink out of OneNote's multipart answer, and mend a bare `<` in an annotation."""
-    if root := ROOT.search(text):
-        if ROOT.search(text, root.end()):
+    if root := _ROOT.search(text):
+        if _ROOT.search(text, root.end()):
             raise several("there is more than one ink element")
         end = f"</{root[1]}>"
         if not text.lstrip().startswith("<") and end in text:
