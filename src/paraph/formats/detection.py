@@ -33,7 +33,8 @@ _REFUSED_TEXT = {
 }
 _TEXT_FORMATS = {
     r'[\[{]\s*(?:[\[\]{}"]|null|$)|"\[[\[{]|"\{|\{': "json",
-    r'"?(?:data:)?image/jsignature;base30|[YZ]?[0-9a-t][0-9a-zA-Z]*_[0-9a-zA-Z_]+\s*$': "jsignature",
+    r'"?(?:data:)?image/jsignature;base30': "jsignature",
+    r"[YZ]?[0-9a-t][0-9a-zA-Z]*_[0-9a-zA-Z_]+\s*$": "jsignature",
     r'"?[0-9A-Fa-f]{24}|(?:[0-9A-Fa-f]{4} ?)+\s*$|\d+\r?\n\d+\r?\n\d+ \d+\r?\n': "topaz",
     r"[0-9a-zA-Z]{200}": "jsignature",
 }

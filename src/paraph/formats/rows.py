@@ -57,7 +57,7 @@ def assemble(
         y[ink],
         None if t is None else t[ink],
         None if pressure is None else pressure[ink],
-        starts.cumsum()[ink],
+        stroke if isinstance(ink, slice) else starts.cumsum()[ink],
         channels={name: values[ink] for name, values in (channels or {}).items()},
         air=None if isinstance(ink, slice) else _air(x, y, t, ink, notes),
         repairs=notes,

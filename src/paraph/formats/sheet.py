@@ -25,6 +25,7 @@ from paraph.formats.limits import (
 from paraph.signature import Floats
 
 _MAX_TOP = 100  # Rows above the points.
+_MAX_UNSEEN = 2**21  # Characters that are quicker to parse than to check against the limits first.
 _MAX_LINE = 10_000  # Characters.
 _UNNAMED = [f"column {n + 1}" for n in range(MAX_COLUMNS)]
 _NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,'\u2019\u00a0\u202f ]*(?:[eE][-+]?\d+)?")
@@ -66,7 +67,7 @@ class Sheet:
 
 
 def split_text(text: str) -> Sheet:
-    if len(text) < MAX_LINES and (counted := _COUNTED.match(text)):  # As corpora come, in bulk.
+    if len(text) < _MAX_UNSEEN and (counted := _COUNTED.match(text)):  # As corpora come, in bulk.
         with suppress(ValueError):
             whole = np.loadtxt(text[counted.end() :].splitlines(), np.int64, None, ndmin=2)
             return Sheet(_columns(whole.astype(np.float64, "F")), False, int(counted[1]))

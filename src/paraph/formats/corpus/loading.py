@@ -76,7 +76,7 @@ def read_corpus(location: str | os.PathLike[str], **options: Any) -> Corpus:
         for label in sorted(labels, key=_place):
             name, writer, kind = label.name, label.writer, label.kind
             try:
-                signature = loads(container.content(label.path), name=label.path, **options)
+                signature = loads(container.content(label.path), name=name, **options)
             except (FormatError, LimitExceeded) as error:
                 unreadable.append(Unreadable(name, writer, kind, str(error)))
             else:
