@@ -5,7 +5,7 @@ import traceback
 
 import typer
 
-from paraph.cli import deciding, files, keeping, keys, research, trying
+from paraph.cli import deciding, files, keeping, keys, research, serving, trying
 from paraph.cli.common import ERROR, note
 from paraph.errors import ParaphError
 
@@ -21,6 +21,7 @@ app.command()(deciding.enroll)
 app.command()(deciding.verify)
 app.command()(deciding.identify)
 app.command()(deciding.enroll_all)
+app.command()(serving.serve)
 app.command()(trying.compare)
 app.command()(files.show)
 app.command()(files.convert)

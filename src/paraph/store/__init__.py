@@ -4,6 +4,7 @@ from paraph.store.api_keys import ApiKey, Scope
 from paraph.store.audit import AuditRecord
 from paraph.store.backups import restore
 from paraph.store.bulk import BulkReport, Refusal
+from paraph.store.discretion import Verdict
 from paraph.store.enrolling import check_enrollment
 from paraph.store.errors import (
     AlreadyEnrolled,
@@ -40,6 +41,7 @@ __all__ = [
     "StoreUnavailable",
     "StoredDecision",
     "StoredIdentification",
+    "Verdict",
     "WriterStatus",
     "WrongKey",
     "check_enrollment",

@@ -49,6 +49,11 @@ class ApiKey:
         """An admin key may do anything, since it could make itself another key."""
         return self.revoked_at is None and (scope in self.scopes or Scope.ADMIN in self.scopes)
 
+    @property
+    def verifies_only(self) -> bool:
+        """Such a key may sit near a forger, so it is served by `verify_discreetly`."""
+        return self.scopes == (Scope.VERIFY,)
+
     def to_dict(self) -> dict[str, Any]:
         revoked_at = self.revoked_at and self.revoked_at.isoformat()
         return asdict(self) | {"created_at": self.created_at.isoformat(), "revoked_at": revoked_at}

@@ -23,7 +23,7 @@ class AuditRecord:
     Attributes:
         number: Its place in the audit.
         id: For a decision, the decision's own.
-        outcome: A decision's reason, or "named" or "nobody" for a search.
+        outcome: A decision's reason, why there was none, or "named" or "nobody" for a search.
         actor: Whom the store was acting as, such as an API key's id.
         writer_id: A random id, which outlives the writer.
     """

@@ -12,6 +12,7 @@ from paraph.store.errors import IdempotencyConflict
 from paraph.store.names import checked_text
 from paraph.store.records import Record
 from paraph.store.schema import answers
+from paraph.store.sealing import Cipher
 from paraph.store.vault import Settings, Vault
 
 KEPT_SECONDS = 24 * 3600
@@ -30,6 +31,7 @@ class Request:
     id: str
     digest: str
     now: float
+    cipher: Cipher  # The store's own, for an answer that belongs to no writer.
 
     @classmethod
     def of(
@@ -44,9 +46,10 @@ class Request:
             return None
         tag = settings.cipher.tag
         asker = tag("request", vault.actor, checked_text(key, "an idempotency key"))
-        return cls(asker, tag(*map(_ink_digest, signatures), *arguments), vault.clock())
+        digest = tag(*map(_ink_digest, signatures), *arguments)
+        return cls(asker, digest, vault.clock(), settings.cipher)
 
-    def first_answer(self, connection: sa.Connection, record: Record) -> Any:
+    def first_answer(self, connection: sa.Connection, record: Record | None) -> Any:
         """Return what this request was told before, or None.
 
         Raises:
@@ -55,16 +58,17 @@ class Request:
         row = connection.execute(_FIND, {"id": self.id}).one_or_none()
         if row is None or row.at <= self.now - KEPT_SECONDS:
             return None
-        if row.writer_id == record.id:
-            digest, answer = record.cipher.open_json(row.sealed, f"answer {self.id}")
+        owner = record if record and record.id == row.writer_id else None
+        if owner or row.writer_id is None:
+            digest, answer = (owner or self).cipher.open_json(row.sealed, f"answer {self.id}")
             if digest == self.digest:
                 return answer
         raise IdempotencyConflict("this idempotency key was used for another request")
 
-    def keep(self, connection: sa.Connection, record: Record, answer: dict[str, Any]) -> None:
+    def keep(self, connection: sa.Connection, record: Record | None, answer: object) -> None:
         connection.execute(_EXPIRED, {"id": self.id, "time": self.now - KEPT_SECONDS})
-        sealed = record.cipher.seal_json([self.digest, answer], f"answer {self.id}")
-        row = {"id": self.id, "writer_id": record.id, "at": self.now, "sealed": sealed}
+        sealed = (record or self).cipher.seal_json([self.digest, answer], f"answer {self.id}")
+        row = {"id": self.id, "writer_id": record and record.id, "at": self.now, "sealed": sealed}
         connection.execute(_INSERT, row)
 
 

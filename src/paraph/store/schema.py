@@ -18,8 +18,8 @@ def _required(name: str, kind: Any, **options: Any) -> sa.Column[Any]:
     return sa.Column(name, kind, nullable=False, **options)
 
 
-def _owner(**options: Any) -> sa.Column[str]:
-    return sa.Column("writer_id", sa.ForeignKey("paraph_writers.id"), nullable=False, **options)
+def _owner(nullable: bool = False, **options: Any) -> sa.Column[str]:
+    return sa.Column("writer_id", sa.ForeignKey("paraph_writers.id"), nullable=nullable, **options)
 
 
 settings = sa.Table(  # One row.
@@ -72,7 +72,7 @@ answers = sa.Table(
     "paraph_answers",
     metadata,
     _required("id", sa.Text, primary_key=True),  # A tag of the actor and the idempotency key.
-    _owner(index=True),
+    _owner(index=True, nullable=True),  # Nobody's, if the claimed writer could not be judged.
     _required("at", sa.Double, index=True),
     _required("sealed", sa.LargeBinary),
 )

@@ -10,6 +10,7 @@ from paraph.store import (
     audit,
     backups,
     bulk,
+    discretion,
     enrolling,
     erasure,
     identifying,
@@ -38,6 +39,7 @@ class Store(Vault):
     remove_references = enrolling.remove_references
 
     verify = verifying.verify
+    verify_discreetly = discretion.verify_discreetly
     identify = identifying.identify
 
     writers = keeping.writers

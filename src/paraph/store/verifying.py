@@ -77,7 +77,7 @@ def verify(
     with store.database.snapshot() as connection:
         settings, record = store.find(connection, name)
         history = (store.cache.get(record.id, History) or History()).caught_up(connection, record)
-    request = Request.of(store, settings, idempotency_key, [probe], "verify", device, context)
+    request = Request.of(store, settings, idempotency_key, [probe], "verify", name, device, context)
     roll = _ready_roll(record, device, settings.policy)
     wait = record.retry_after(store.clock())
     decision = _locked(bar) if wait else _judge(store, record, roll, history, probe, bar)

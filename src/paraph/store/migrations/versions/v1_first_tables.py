@@ -13,9 +13,9 @@ def _required(name: str, kind: Any, **options: Any) -> sa.Column[Any]:
     return sa.Column(name, kind, nullable=False, **options)
 
 
-def _owner(**options: Any) -> sa.Column[str]:
+def _owner(nullable: bool = False, **options: Any) -> sa.Column[str]:
     owner = sa.ForeignKey("paraph_writers.id")
-    return sa.Column("writer_id", sa.Text, owner, nullable=False, **options)
+    return sa.Column("writer_id", sa.Text, owner, nullable=nullable, **options)
 
 
 def upgrade() -> None:
@@ -52,7 +52,7 @@ def upgrade() -> None:
         op.create_table(
             expiring,
             _required("id", sa.Text, primary_key=True),
-            _owner(index=True),
+            _owner(index=True, nullable=expiring == "paraph_answers"),
             _required("at", sa.Double, index=True),
             _required("sealed", sa.LargeBinary),
         )

@@ -1,0 +1,81 @@
+"""The application: its routes and pages, and the store that each worker opens for itself."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from anyio.to_thread import current_default_thread_limiter
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from paraph.server import problems, spec
+from paraph.server.envelope import Envelope
+from paraph.server.limits import Limits
+from paraph.server.routes import auditing, deciding, keeping, operating, writers
+from paraph.server.settings import Settings
+from paraph.store import open_store
+from paraph.store.discretion import decoy
+
+STATIC = Path(__file__).with_name("static")
+
+_THREADS = 8  # With the quick ones, fewer than the store can have connections.
+_ROUTERS = (
+    deciding.verifying,
+    deciding.identifying,
+    writers.enrolling,
+    writers.admin,
+    writers.bulk,
+    auditing.admin,
+    keeping.anyone,
+    keeping.admin,
+    operating.public,
+    operating.anyone,
+)
+
+
+def create_app(settings: Settings) -> FastAPI:
+    """Return the ASGI application for a store that exists."""
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Any]]:
+        current_default_thread_limiter().total_tokens = _THREADS
+        with open_store(settings.store, settings.method, create=False) as store:
+            for shape_only in (False, True):  # So that no caller waits for the compiler.
+                warm = decoy(store.method, shape_only=shape_only)
+                warm.verify(warm.references[0])
+            limits = Limits(settings.queue, settings.rate_limit)
+            yield {"store": store, "settings": settings, "limits": limits}
+
+    app = FastAPI(
+        title="paraph",
+        version=version("paraph"),
+        summary="Verify and identify handwritten signatures from pen movement.",
+        description="Each operation's tag is the scope that its key needs; admin allows them all.",
+        lifespan=lifespan,
+        exception_handlers=dict.fromkeys(problems.HANDLED, problems.answer),
+        generate_unique_id_function=lambda route: route.name,
+        redirect_slashes=False,
+        docs_url=None,  # FastAPI's own pages load scripts from other hosts.
+        redoc_url=None,
+    )
+    for router in _ROUTERS:
+        app.include_router(router)
+    app.add_route("/", lambda _: FileResponse(STATIC / "index.html"), include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    document = spec.completed(app.openapi())
+    app.openapi = lambda: document  # type: ignore[method-assign]
+
+    if settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.cors_origins,
+            allow_methods=["*"],
+            allow_headers=["Authorization", "Content-Type", "Idempotency-Key"],
+            expose_headers=["Retry-After", "X-Request-Id"],
+        )
+    app.add_middleware(Envelope)
+    return app
