@@ -1,0 +1,1 @@
+"""Pages and pictures for people. Each module imports Matplotlib or Jinja only if it needs them."""
