@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from paraph.methods import Method
     from paraph.signature import Signature
     from paraph.store import open_store
+    from paraph.training import calibrate
 
 # Each name loads on first use, so that a program pays only for what it calls.
 _HOMES = {
@@ -28,6 +29,7 @@ _HOMES = {
     "enroll": "matching",
     "open_store": "store",
     "evaluate": "evaluation",
+    "calibrate": "training",
 }
 
 __all__ = [
@@ -39,6 +41,7 @@ __all__ = [
     "Reason",
     "Signature",
     "Template",
+    "calibrate",
     "enroll",
     "evaluate",
     "loads",

@@ -5,7 +5,7 @@ import traceback
 
 import typer
 
-from paraph.cli import deciding, files, keeping, keys, research, serving, trying
+from paraph.cli import deciding, files, fitting, keeping, keys, research, serving, trying
 from paraph.cli.common import ERROR, note
 from paraph.errors import ParaphError
 
@@ -27,6 +27,7 @@ app.command()(files.show)
 app.command()(files.convert)
 app.command()(research.evaluate)
 app.add_typer(research.reproduce, name="reproduce")
+app.command()(fitting.calibrate)
 for command in keeping.COMMANDS:
     app.command(rich_help_panel=keeping.PANEL)(command)
 app.add_typer(keys.app, name="keys", rich_help_panel=keeping.PANEL)

@@ -50,6 +50,11 @@ class Template:
                 f"these settings of {method.name} have no calibration, so their scores would mean "
                 "nothing; fit one with paraph.calibrate or `paraph calibrate`"
             )
+        if method.calibration.best_evidence is Evidence.SHAPE < evidence:
+            raise MethodError(
+                f"this {method.name} was calibrated on signatures with no time, so it judges "
+                "shape alone; enrol with shape_only, or use another calibration"
+            )
         self.references = tuple(references)
         self.method = method
         self.evidence = min(evidence, method.calibration.best_evidence)

@@ -1,6 +1,7 @@
 """A method together with its calibration, and with what is known of the writers behind both."""
 
 import hashlib
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -26,12 +27,14 @@ class CalibratedMethod:
         calibration: None for a method that can be evaluated, but cannot yet decide.
         fitted_on: Fingerprints of the genuine signatures behind the method or its calibration.
         folds: The same method fitted again, each time without some of those writers.
+        trained_on: Those of `fitted_on` that shaped the distances, and not the calibration alone.
     """
 
     method: Method[Any]
     calibration: Calibration | None = field(default=None, repr=False)
     fitted_on: frozenset[str] = field(default=frozenset(), repr=False)
     folds: tuple["CalibratedMethod", ...] = field(default=(), repr=False)
+    trained_on: frozenset[str] = field(default=frozenset(), repr=False)
 
     @property
     def name(self) -> str:
@@ -40,6 +43,12 @@ class CalibratedMethod:
     @property
     def version(self) -> str:
         return self.method.version
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a file that `method=` and `--method` take."""
+        from paraph.methods.files import save
+
+        save(self, path)
 
     def unseen_by(self, signatures: Iterable[Signature]) -> "CalibratedMethod | None":
         """Return this method, or else the fold of it, that never saw this writer's signatures."""

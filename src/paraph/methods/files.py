@@ -21,10 +21,10 @@ _CLASSES = {"events": "Events", "tolerance": "Tolerance", "learned": "Learned"}
 
 
 def save(fitted: CalibratedMethod, path: str | os.PathLike[str]) -> None:
-    """Write a file that `method=` and `--method` take."""
     document = {"format": _FORMAT, "version": _VERSION, "method": fitted.name}
     document |= _fit_document(fitted)
     document["fitted_on"] = " ".join(sorted(fitted.fitted_on))
+    document["trained_on"] = " ".join(sorted(fitted.trained_on))
     document["folds"] = [
         _fit_document(fold, like=fitted)
         | {"held_out": " ".join(sorted(fitted.fitted_on - fold.fitted_on))}
@@ -79,16 +79,21 @@ def _parse(document: dict[str, Any]) -> CalibratedMethod:
     if document["version"] > _VERSION:
         raise MethodError("it was written by a newer release of paraph")
     method = _method(document["method"], document)
-    fitted_on = frozenset(document["fitted_on"].split())
-    folds = tuple(
-        CalibratedMethod(
-            _method(document["method"], fold) if "settings" in fold else method,
-            _calibration(fold.get("calibration")),
-            fitted_on.difference(fold["held_out"].split()),
+    fitted_on, trained_on = (frozenset(document[key].split()) for key in ("fitted_on", "trained_on"))
+    folds = []
+    for fold in document["folds"]:
+        held_out = fold["held_out"].split()
+        retrained = "settings" in fold
+        folds.append(
+            CalibratedMethod(
+                _method(document["method"], fold) if retrained else method,
+                _calibration(fold.get("calibration")),
+                fitted_on.difference(held_out),
+                trained_on=trained_on.difference(held_out) if retrained else trained_on,
+            )
         )
-        for fold in document["folds"]
-    )
-    return CalibratedMethod(method, _calibration(document.get("calibration")), fitted_on, folds)
+    calibration = _calibration(document.get("calibration"))
+    return CalibratedMethod(method, calibration, fitted_on, tuple(folds), trained_on)
 
 
 def _method(name: str, document: dict[str, Any]) -> Method[Any]:

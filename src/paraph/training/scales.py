@@ -1,25 +1,23 @@
 """Fitting a calibration to measured distances."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from paraph.errors import CorpusError
+from paraph.evaluation import WriterDistances
 from paraph.methods.calibration import (
     KNOTS,
     MAX_REFERENCES,
     Calibration,
     Pooling,
     Scale,
-    closeness,
     spread,
 )
 from paraph.signature import Evidence, Floats
+from paraph.training.enrollments import DRAWS, USUAL_REFERENCES, Enrollments, enrollments
 
-_DRAWS = 8  # Reference sets for each writer, of either kind.
-_USUAL_REFERENCES = 5
 _POWERS = (0.3, 0.4, 0.5, 0.6, 0.7)
 _SPREAD_QUANTILES = (0.03, 0.5, 0.97)
 _STANDARD_ERRORS = 1.28  # A rate is fitted at its 90 % upper bound over writers.
@@ -27,73 +25,33 @@ _HONEST_SETS_KEPT = 0.993
 _MIN_WRITERS = 5  # With fewer, the bound over writers means nothing.
 
 
-@dataclass(frozen=True)
-class Distances:
-    """Distances to one writer's genuine signatures (the columns), from three kinds of probe."""
-
-    genuine: Floats
-    skilled: Floats
-    random: Floats
-
-
-@dataclass(frozen=True)
-class _Enrollments:
-    """One writer's reference sets of one size, as indices of shape (draws, references)."""
-
-    writer: Distances
-    sets: NDArray[np.int64]
-
-    @property
-    def between(self) -> Floats:
-        return self.writer.genuine[self.sets[:, :, None], self.sets[:, None, :]]
-
-    def pooled(self, probes: Floats, pooling: Pooling) -> Floats:
-        """Return pooled distances of shape (probes, draws)."""
-        return closeness(probes[:, self.sets]) / pooling.allowance(self.between)
-
-    def genuine(self, pooling: Pooling) -> Floats:
-        pooled = self.pooled(self.writer.genuine, pooling)
-        pooled[self.sets, np.arange(len(self.sets))[:, None]] = np.nan
-        return np.asarray(pooled[~np.isnan(pooled)])
-
-
 def fit_calibration(
-    corpus: str, measured: Mapping[Evidence, Mapping[str, Distances]]
+    corpus: str, measured: Mapping[Evidence, Mapping[str, WriterDistances]]
 ) -> Calibration:
     """Fit the pooling and the scales to each writer's distances, at each level of evidence."""
+    measured = {
+        level: writers
+        for level, writers in measured.items()
+        if sum(len(each.skilled) > 0 and len(each.genuine) > 2 for each in writers.values())
+        >= _MIN_WRITERS
+    }
+    if not measured:
+        raise CorpusError(
+            "too few writers to calibrate on: it takes about 8, each with skilled forgeries and "
+            "at least 3 genuine signatures, whom the method was not trained on"
+        )
     poolings = {level: _pooling(list(writers.values())) for level, writers in measured.items()}
     scales: dict[Evidence, list[Scale]] = {level: [] for level in measured}
     for count in range(1, MAX_REFERENCES + 1):
         fitted = _scales(measured, poolings, count)
         for level, known in scales.items():
-            if not fitted and count <= 2:
-                raise CorpusError(
-                    f"calibrating needs {_MIN_WRITERS} writers with skilled forgeries and at "
-                    "least 3 genuine signatures each"
-                )
             known.append(fitted[level] if fitted else _extended(known))
     return Calibration(corpus, poolings, {level: tuple(each) for level, each in scales.items()})
 
 
-def _enrollments(writers: Sequence[Distances], count: int) -> list[_Enrollments]:
-    """Draw runs of signatures, as one sitting gives, and then as many sets at random."""
-    drawn = []
-    for writer in writers:
-        total = len(writer.genuine)
-        if total >= count:
-            rng = np.random.default_rng(count)
-            starts = np.linspace(0, total - count, _DRAWS).round().astype(np.int64)
-            scattered = rng.random((_DRAWS, total)).argsort(axis=1)[:, :count]
-            sets = np.concatenate((starts[:, None] + np.arange(count), scattered))
-            drawn.append(_Enrollments(writer, sets))
-    return drawn
-
-
-def _pooling(writers: Sequence[Distances]) -> Pooling:
+def _pooling(writers: Sequence[WriterDistances]) -> Pooling:
     most = int(np.median([len(writer.genuine) for writer in writers]))
-    drawn = _enrollments(writers, max(2, min(_USUAL_REFERENCES, most - 1)))
-    if not drawn:
-        return Pooling()
+    drawn = enrollments(writers, max(2, min(USUAL_REFERENCES, most - 1)))
     spreads = np.concatenate([spread(each.between) for each in drawn])
     least, typical, widest = _rounded(np.quantile(spreads, _SPREAD_QUANTILES).clip(min=1e-6))
 
@@ -107,7 +65,7 @@ def _pooling(writers: Sequence[Distances]) -> Pooling:
 
 
 def _scales(
-    measured: Mapping[Evidence, Mapping[str, Distances]],
+    measured: Mapping[Evidence, Mapping[str, WriterDistances]],
     poolings: Mapping[Evidence, Pooling],
     count: int,
 ) -> dict[Evidence, Scale]:
@@ -115,7 +73,7 @@ def _scales(
     drawn, forged = {}, {}
     for level, writers in measured.items():
         names = [name for name, writer in writers.items() if len(writer.genuine) >= count]
-        drawn[level] = _enrollments([writers[name] for name in names], count)
+        drawn[level] = enrollments([writers[name] for name in names], count)
         forged[level] = {
             name: each.pooled(each.writer.skilled, poolings[level])
             for name, each in zip(names, drawn[level], strict=True)
@@ -137,7 +95,7 @@ def _bounds(forged: Sequence[Floats]) -> Floats:
     """
     grid = np.quantile(np.concatenate(forged), np.geomspace(1e-4, 1, 600))
     rates = np.zeros(len(grid))
-    for kind in (slice(_DRAWS), slice(_DRAWS, None)):
+    for kind in (slice(DRAWS), slice(DRAWS, None)):
         own = [np.sort(each[:, kind], axis=None) for each in forged]
         shares = np.array([np.searchsorted(each, grid, "right") / len(each) for each in own])
         error = shares.std(axis=0, ddof=1) / np.sqrt(len(shares))
@@ -156,7 +114,7 @@ def _bare_scale(distances: Floats) -> Scale:
 def _against_both_ways(
     scales: Mapping[Evidence, Scale], forged: Mapping[Evidence, Mapping[str, Floats]]
 ) -> dict[Evidence, Scale]:
-    """Tighten two scales so that the rates hold for a forger who tries with and without pressure."""
+    """Tighten two scales, so that the rates hold if a forger tries with and without pressure."""
     levels = (Evidence.TIMING, Evidence.PRESSURE)
     best = [
         np.maximum(*(scales[level].score(forged[level][name]) for level in levels))
@@ -171,7 +129,7 @@ def _against_both_ways(
     return tightened
 
 
-def _completed(scale: Scale, drawn: Sequence[_Enrollments], pooling: Pooling) -> Scale:
+def _completed(scale: Scale, drawn: Sequence[Enrollments], pooling: Pooling) -> Scale:
     """Add what identification and enrolment need to know of other writers' signatures."""
     strangers = np.concatenate([each.pooled(each.writer.random, pooling) for each in drawn])
     tenth, hundredth, thousandth = np.quantile(scale.score(strangers), (0.9, 0.99, 0.999))
