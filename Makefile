@@ -3,14 +3,19 @@
 PYTHON ?= python3
 DEV := .venv/bin
 DEMO := .venv-demo/bin
+PEERS := .venv-peers/bin
 
-.PHONY: demo test lint bench constraints
+# `make bench BENCHMARKS=guards` runs any other script in benchmarks/.
+BENCHMARKS ?= kernels reading
+
+.PHONY: demo test lint bench constraints programs
 
 demo: .venv-demo/installed
 	$(DEMO)/paraph demo
 
-test: lint
-	$(DEV)/pytest
+# A file's tests stay on one worker, so that they share its servers and its browser.
+test: lint programs
+	$(DEV)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed
 	$(DEV)/ruff check
@@ -18,6 +23,15 @@ lint: .venv/installed
 	$(DEV)/mypy
 	$(DEV)/lint-imports
 
+bench: .venv/installed .venv-peers/installed
+	@for name in $(BENCHMARKS); do \
+		printf '\n## %s\n\n' $$name; $(DEV)/python benchmarks/$$name.py || exit; \
+	done
+
+programs:
+	@sh .ci/programs
+
+# A local version such as torch's +cpu is dropped, so that each pin holds on any index.
 constraints: .venv/installed
 	$(DEV)/pip freeze --exclude-editable | sed 's/+.*//' > constraints.txt
 
@@ -29,4 +43,9 @@ constraints: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(DEV)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@
+
+.venv-peers/installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	$(PEERS)/pip install --quiet --requirement benchmarks/peers.txt
 	touch $@
