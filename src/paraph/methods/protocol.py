@@ -47,6 +47,14 @@ class Method(Protocol[Encoding]):
         """Return a unit vector of fixed length; alike signatures have a high dot product."""
 
 
+@runtime_checkable
+class Locating(Protocol):
+    """A method that tells explanations where its symbols lie. Others' count as evenly spread."""
+
+    def moments(self, signature: Signature) -> Mapping[str, Floats]:
+        """Return each symbol's time on `steady_clock(signature)`, under the names of `align`."""
+
+
 class Storable(ABC):
     """A built-in method, which is wholly described by settings that a method file can hold."""
 

@@ -113,6 +113,11 @@ class Tolerance(Storable):
             )
         return scripts
 
+    def moments(self, signature: Signature) -> dict[str, Floats]:
+        t = sample(signature, self.rate).t
+        midway = (t[1:] + t[:-1]) / 2  # A rate of change lies between two points.
+        return {name: t if name in ("X", "Y", "P") else midway for name in FEATURES}
+
     def summarize(self, encoding: Features) -> NDArray[np.float32]:
         """Return each feature's coarse course over the signature."""
         outline = np.zeros((len(self._weights), _SUMMARY_POINTS))

@@ -102,6 +102,9 @@ class Events(Storable):
         shares = found.costs if found.distance else np.ones_like(found.costs)
         return {"events": replace(found, costs=shares * adapted / shares.sum(), distance=adapted)}
 
+    def moments(self, signature: Signature) -> dict[str, Floats]:
+        return {"events": self.encode(signature).times}
+
     def summarize(self, encoding: EventString) -> NDArray[np.float32]:
         """Return how often each event occurs in each eighth of the string."""
         members = encoding.symbols[:, None] >> np.arange(len(EVENTS)) & 1
