@@ -3,17 +3,15 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from paraph.cli import research_tables as tables
-from paraph.cli.common import AsJson, Workers, note, print_json, progress_bar
+from paraph.cli.common import AsJson, Workers, print_json, progress_bar
+from paraph.cli.corpora import read_corpus
 from paraph.cli.files import Columns, FlipY, FormatName, Rate
 from paraph.errors import InvalidArgument
-
-if TYPE_CHECKING:
-    from paraph.formats.corpus import Corpus
 
 reproduce = typer.Typer(help="Repeat a paper's experiments on a corpus.", no_args_is_help=True)
 
@@ -49,7 +47,7 @@ def evaluate(
     if scores is not None:
         _check_score_file(scores, corpus)
     _find_own_modules(method or [])
-    samples = _read(corpus, format=file_format, rate=rate, flip_y=flip_y, columns=columns)
+    samples = read_corpus(corpus, format=file_format, rate=rate, flip_y=flip_y, columns=columns)
     with progress_bar("Scoring") as progress:
         results = evaluation.evaluate(
             samples,
@@ -91,7 +89,7 @@ def schimke(
     from paraph.evaluation import reproduce_schimke
 
     _find_own_modules([method] if method else [])
-    samples = _read(corpus, format=file_format, rate=rate, flip_y=flip_y, columns=columns)
+    samples = read_corpus(corpus, format=file_format, rate=rate, flip_y=flip_y, columns=columns)
     with progress_bar("Scoring") as progress:
         rows = reproduce_schimke(
             samples, method, draws=draws, seed=seed, workers=workers, progress=progress
@@ -117,7 +115,7 @@ def doroz(
     """Search the grid of weights and normalisations, as Doroz, Wróbel and Porwik did."""
     from paraph.evaluation import reproduce_doroz
 
-    samples = _read(corpus, format=file_format, rate=rate, flip_y=flip_y, columns=columns)
+    samples = read_corpus(corpus, format=file_format, rate=rate, flip_y=flip_y, columns=columns)
     with progress_bar("Searching the grid") as progress:
         results = reproduce_doroz(
             samples, tolerance=tolerance, block=block, workers=workers, progress=progress
@@ -126,16 +124,6 @@ def doroz(
         print_json({"corpus": samples.name} | asdict(results))
     else:
         tables.print_doroz(samples.name, results)
-
-
-def _read(location: Path, **options: Any) -> "Corpus":
-    from paraph.formats.corpus import read_corpus
-
-    corpus = read_corpus(location, **options)
-    if corpus.unreadable:
-        count, first = len(corpus.unreadable), corpus.unreadable[0].message
-        note(f"warning: {count} of the files cannot be read. The first: {first}")
-    return corpus
 
 
 def _find_own_modules(methods: list[str]) -> None:

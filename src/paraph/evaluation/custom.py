@@ -3,7 +3,6 @@
 import pkgutil
 import re
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
@@ -42,7 +41,8 @@ class _Function:
 
     @property
     def name(self) -> str:
-        return str(getattr(self.function, "__name__", type(self.function).__name__))
+        function = getattr(self.function, "func", self.function)  # Inside a `partial`.
+        return str(getattr(function, "__name__", type(function).__name__))
 
     @property
     def version(self) -> str:
@@ -55,15 +55,11 @@ class _Function:
         self, probes: Sequence[Signature], references: Sequence[Signature], *, workers: Workers = 1
     ) -> Floats:
         # The function may not be safe in threads, so only the caller's own executor spreads it.
-        apply = workers.map if isinstance(workers, Executor) else map
-        rows = list(apply(self._row, probes, [references] * len(probes)))
+        rows = [[self.function(probe, reference) for reference in references] for probe in probes]
         try:
             return np.array(rows, dtype=float).reshape(len(probes), len(references))
         except (TypeError, ValueError):
             raise MethodError(f"{self.name} must return one number") from None
-
-    def _row(self, probe: Signature, references: Sequence[Signature]) -> list[float]:
-        return [self.function(probe, reference) for reference in references]
 
     def align(self, probe: Signature, reference: Signature) -> NoReturn:
         raise MethodError(f"{self.name} is a plain function, which gives no alignment")

@@ -9,7 +9,7 @@ import numpy as np
 
 from paraph import distance
 from paraph.errors import CorpusError
-from paraph.evaluation.measuring import threads
+from paraph.evaluation.blocks import threads
 from paraph.evaluation.metrics import equal_error
 from paraph.evaluation.progress import Progress, in_parts, silent
 from paraph.evaluation.protocols import check_count

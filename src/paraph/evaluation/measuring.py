@@ -1,65 +1,57 @@
 """Distances in bulk, with no signature encoded and no pair measured twice."""
 
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import zip_longest
-from typing import Any
 
 import numpy as np
 
-from paraph.errors import MethodError
-from paraph.evaluation.progress import Progress, in_parts, silent
+from paraph.evaluation.blocks import Block, Encoder, measure
+from paraph.evaluation.progress import Progress, silent
 from paraph.evaluation.writers import RANDOM, Writer, unseen_fits
 from paraph.formats.corpus import Sample
-from paraph.methods import CalibratedMethod, Method
+from paraph.methods import CalibratedMethod
 from paraph.methods.protocol import Workers
 from paraph.signature import Evidence, Floats, Integers, Signature
 
-Measure = Callable[[Sequence[Signature], Sequence[Signature]], Floats]
-
-
-def threads(workers: Workers | None) -> Workers:
-    """Read None as one thread for each core."""
-    return (os.cpu_count() or 1) if workers is None else workers
-
-
-def measurer(method: Method[Any], evidence: Evidence, workers: Workers | None) -> Measure:
-    """Return `measure(probes, references)`, which keeps the encodings that it makes."""
-    encode = cache(lambda signature: method.encode(evidence.restrict(signature)))
-
-    def measure(probes: Sequence[Signature], references: Sequence[Signature]) -> Floats:
-        a, b = list(map(encode, probes)), list(map(encode, references))
-        distances = np.asarray(method.distances(a, b, workers=threads(workers)))
-        if not ((distances >= 0) & (distances < np.inf)).all():
-            raise MethodError(f"{method.name} gave a distance that is negative or not finite")
-        return distances
-
-    return measure
-
 
 class DistanceTable:
-    """Distances from some signatures to those of them that are references, measured on demand."""
+    """Distances from some signatures to those of them that are references, all by index."""
 
     def __init__(
-        self, measure: Measure, signatures: Sequence[Signature], references: Integers
+        self, encoder: Encoder, signatures: Sequence[Signature], references: Integers
     ) -> None:
-        self._measure = measure
+        self._encoder = encoder
         self._signatures = signatures
         self._references = np.unique(references)
-        self._known = np.full((len(signatures), len(self._references)), np.nan)
+        self._distances = np.full((len(signatures), len(self._references)), np.nan)
+        self._ordered = np.zeros(self._distances.shape, dtype=bool)
 
     def __call__(self, probes: Integers, references: Integers) -> Floats:
-        """Return the distances between signatures, given their indices."""
-        columns = self._references.searchsorted(references)
-        missing = np.isnan(self._known[np.ix_(probes, columns)])
-        if missing.any():
-            rows, new = probes[missing.any(axis=1)], missing.any(axis=0)
-            self._known[np.ix_(rows, columns[new])] = self._measure(
-                [self._signatures[i] for i in rows], [self._signatures[j] for j in references[new]]
+        return self._distances[self._cells(probes, references)]
+
+    @staticmethod
+    def fill(
+        needs: Sequence[tuple["DistanceTable", Integers, Integers]],
+        workers: Workers | None,
+        progress: Progress,
+    ) -> None:
+        """Measure each table's probes against its references, but for what earlier needs cover."""
+        blocks, places = [], []
+        for table, probes, references in needs:
+            missing = ~table._ordered[table._cells(probes, references)]
+            sides = probes[missing.any(axis=1)], references[missing.any(axis=0)]
+            cells = table._cells(*sides)
+            table._ordered[cells] = True
+            blocks.append(
+                Block(table._encoder, *([table._signatures[i] for i in s] for s in sides))
             )
-        return self._known[np.ix_(probes, columns)]
+            places.append((table, cells))
+        for (table, cells), found in zip(places, measure(blocks, workers, progress), strict=True):
+            table._distances[cells] = found
+
+    def _cells(self, probes: Integers, references: Integers) -> tuple[Integers, ...]:
+        return np.ix_(probes, self._references.searchsorted(references))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,10 +91,10 @@ def measure_writers(
         return [each for each in signatures if Evidence.shared_by([each]) >= evidence]
 
     fits = unseen_fits(fitted, writers)
-    measures = {fit.version: measurer(fit.method, evidence, workers) for fit in fits.values()}
+    encoders = {fit.version: Encoder(fit.method, evidence) for fit in fits.values()}
     genuine = {w.name: own for w in writers if w.name in fits and (own := holding(w.genuine))}
-    measured = {}
-    for writer, _ in in_parts([each for each in writers if each.name in genuine], progress):
+    blocks, ends = {}, {}
+    for writer in (each for each in writers if each.name in genuine):
         fit, own = fits[writer.name], genuine[writer.name]
         peers = [
             signatures
@@ -111,10 +103,13 @@ def measure_writers(
         ]
         skilled = holding([sample for sample in writer.forgeries if sample.kind != RANDOM])
         random = _drawn_evenly(peers, impostors, writer.rng(seed))
-        distances = measures[fit.version]([*own, *skilled, *random], own)
-        parts = np.split(distances, [len(own), len(own) + len(skilled)])
-        measured[writer.name] = WriterDistances(fit, *parts)
-    return measured
+        blocks[writer.name] = Block(encoders[fit.version], [*own, *skilled, *random], own)
+        ends[writer.name] = [len(own), len(own) + len(skilled)]
+    measured = measure(list(blocks.values()), workers, progress)
+    return {
+        name: WriterDistances(fits[name], *np.split(distances, ends[name]))
+        for name, distances in zip(blocks, measured, strict=True)
+    }
 
 
 def _drawn_evenly(

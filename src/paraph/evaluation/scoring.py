@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraph.evaluation.measuring import DistanceTable, measurer
+from paraph.evaluation.blocks import Encoder
+from paraph.evaluation.measuring import DistanceTable
 from paraph.evaluation.progress import Progress, in_parts
 from paraph.evaluation.protocols import Draw
 from paraph.evaluation.trials import Flags, Searches, Trials
@@ -21,7 +22,6 @@ from paraph.methods.protocol import Workers
 from paraph.signature import Evidence, Floats, Integers, Signature
 
 _REFUSED = 0  # In place of a level of evidence.
-_BLOCK = 256  # Probes measured between two reports of progress.
 
 
 @dataclass(frozen=True)
@@ -182,8 +182,8 @@ class _Gallery:
         )
         for job in jobs:
             if (model := (job.fit.version, job.evidence)) not in tables:
-                measure = measurer(job.fit.method, job.evidence, self.rules.workers)
-                tables[model] = DistanceTable(measure, self.signatures, enrolled)
+                encoder = Encoder(job.fit.method, job.evidence)
+                tables[model] = DistanceTable(encoder, self.signatures, enrolled)
             shared = self.searched[job.probes]
             needs = {
                 ("gallery", 0): job.probes[shared] + self.shift,
@@ -196,16 +196,10 @@ class _Gallery:
                 rows, columns = blocks[tables[model], *block]
                 rows[probes] = columns[job.references] = True
 
-        pieces = []
         # Whole galleries go first, since they may already hold the references' own distances.
-        for key in sorted(blocks, key=lambda key: key[1] != "gallery"):
-            probes, references = map(np.flatnonzero, blocks[key])
-            starts = range(0, len(probes), _BLOCK)
-            pieces += [(key[0], probes[at : at + _BLOCK], references) for at in starts]
-        done = np.cumsum([len(probes) * len(references) for _, probes, references in pieces])
-        for (table, probes, references), pairs in zip(pieces, done, strict=True):
-            table(probes, references)
-            progress(int(pairs), int(done[-1]))
+        ordered = sorted(blocks.items(), key=lambda block: block[0][1] != "gallery")
+        wanted = [(key[0], np.flatnonzero(a), np.flatnonzero(b)) for key, (a, b) in ordered]
+        DistanceTable.fill(wanted, self.rules.workers, progress)
         return tables
 
     def _trials(self, sheet: "_Sheet", spreads: Floats, levels: Integers) -> Trials:
