@@ -8,7 +8,11 @@ PEERS := .venv-peers/bin
 # `make bench BENCHMARKS=guards` runs any other script in benchmarks/.
 BENCHMARKS ?= kernels reading
 
-.PHONY: demo test lint bench constraints programs
+PARAPH_CORPORA ?= ../shared/corpora
+SVC := $(addprefix $(PARAPH_CORPORA)/svc2004-,task1 task2 sample)
+SHIPPED := src/paraph/methods/shipped
+
+.PHONY: demo test lint methods bench constraints programs
 
 demo: .venv-demo/installed
 	$(DEMO)/paraph demo
@@ -26,6 +30,12 @@ lint: .venv/installed
 bench: .venv/installed .venv-peers/installed
 	@for name in $(BENCHMARKS); do \
 		printf '\n## %s\n\n' $$name; $(DEV)/python benchmarks/$$name.py || exit; \
+	done
+
+# The papers' methods as shipped: their own settings with a calibration.
+methods: .venv/installed
+	for name in tolerance events; do \
+		$(DEV)/paraph calibrate $(SVC) --method $$name --output $(SHIPPED)/$$name.json || exit; \
 	done
 
 programs:

@@ -18,6 +18,7 @@ from paraph.cli.common import (
     progress_bar,
     say,
 )
+from paraph.cli.corpora import read_corpus
 from paraph.cli.files import Columns, FlipY, FormatName, Rate
 from paraph.errors import InvalidArgument
 
@@ -75,14 +76,14 @@ def calibrate(
     say(f"{population.name}: {fitted.name}, {len(population.writers)} writers")
     print_levels(checked.levels)
     if file:
-        say(f"\nWrote {file}. Pass it as --method.")
+        say()
+        say(f"Wrote {file}. Pass it as --method.")
 
 
 def read_population(corpora: Sequence[Path], **options: Any) -> "Population":
-    from paraph.cli.research import _read
     from paraph.training.population import Population
 
-    return Population.of([_read(each, **options) for each in corpora])
+    return Population.of([read_corpus(each, **options) for each in corpora])
 
 
 def checked_output(output: Path | None, default: str, corpora: Sequence[Path]) -> Path:
@@ -107,7 +108,8 @@ def print_levels(levels: Sequence["LevelCheck"]) -> None:
         kin = (e for e in levels if (e.evidence, e.security) == (like.evidence, like.security))
         return max((each.skilled_far for each in kin if each.skilled_far is not None), default=None)
 
-    say(f"\nSecurity levels at {usual} references, on writers that the scale was not fitted on")
+    say()
+    say(f"Security levels at {usual} references, on writers that the scale was not fitted on")
     print_table(
         ["Evidence", "Level", "Writers", "FRR", "Random FAR", "Skilled FAR", "Worst at any number"],
         [

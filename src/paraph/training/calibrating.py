@@ -1,5 +1,6 @@
 """Calibrating a method on writers that it never saw."""
 
+from collections import ChainMap
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
@@ -12,12 +13,9 @@ from paraph.signature import Evidence
 from paraph.training.levels import LevelCheck, check_levels
 from paraph.training.population import Corpora, Population, fingerprints
 from paraph.training.scales import fit_calibration
+from paraph.training.yardstick import Yardstick
 
-Measured = Mapping[Evidence, Mapping[str, WriterDistances]]
-
-
-class NoForgeries(CorpusError):
-    """A scale counts skilled forgeries, and the corpus has none."""
+Measured = Mapping[Evidence, dict[str, WriterDistances]]
 
 
 @dataclass(frozen=True)
@@ -62,23 +60,42 @@ def calibrate_and_check(
     """Do as `calibrate` does, and rate each fold's writers with the other folds' calibration."""
     population = Population.of(corpora)
     if not population.forged:
-        raise NoForgeries(f"{population.name} has no skilled forgeries to fit a scale to")
+        raise CorpusError(f"{population.name} has no skilled forgeries to fit a scale to")
     bare = _uncalibrated(resolve(method))
     measured = _measured(bare, population, workers, progress)
+    yardsticks = {level: Yardstick(population.holding(level), level, workers) for level in measured}
+
+    def refitted(
+        base: CalibratedMethod, names: Collection[str]
+    ) -> tuple[CalibratedMethod, Measured]:
+        """Calibrate on these writers, and return the others' distances too."""
+        alike = {
+            level: yardsticks[level].converted(writers, base, names)
+            for level, writers in measured.items()
+        }
+        calibration = fit_calibration(population.name, _among(alike, names))
+        seen = base.trained_on | fingerprints(w for w in population.writers if w.name in names)
+        others = _among(alike, fits.keys() - names)
+        return replace(base, calibration=calibration, fitted_on=seen, folds=()), others
+
     fits = {name: each.fit for name, each in measured[Evidence.SHAPE].items()}
     retrained = any(fit is not bare for fit in fits.values())
     bases = bare.folds if retrained else (bare,) * FOLDS
-    folds = {
+    places = {
         name: population.folds[name] % len(bases) if fit is bare else bases.index(fit)
         for name, fit in fits.items()
     }
-    refitted = tuple(
-        _fitted(base, population, measured, {name for name in fits if folds[name] != fold})
-        for fold, base in enumerate(bases)
-    )
+    folds = [
+        refitted(base, {name for name in fits if places[name] != place})
+        for place, base in enumerate(bases)
+    ]
+    whole, _ = refitted(bare, fits.keys())
     return Checked(
-        replace(_fitted(bare, population, measured, fits.keys()), folds=refitted),
-        check_levels(measured, {name: refitted[fold].calibration for name, fold in folds.items()}),
+        replace(whole, folds=tuple(fold for fold, _ in folds)),
+        check_levels(
+            {level: ChainMap(*(others[level] for _, others in folds)) for level in measured},
+            {name: folds[place][0].calibration for name, place in places.items()},
+        ),
     )
 
 
@@ -104,9 +121,12 @@ def check(
 def _measured(
     fitted: CalibratedMethod, population: Population, workers: Workers | None, progress: Progress
 ) -> Measured:
+    if not population.writers:
+        raise CorpusError(f"{population.name} has no usable genuine signatures")
     return {
-        level: measure_writers(fitted, level, population.writers, workers=workers, progress=part)
+        level: measure_writers(fitted, level, writers, workers=workers, progress=part)
         for level, part in in_parts(list(Evidence), progress)
+        if (writers := population.holding(level))
     }
 
 
@@ -117,13 +137,8 @@ def _uncalibrated(fitted: CalibratedMethod) -> CalibratedMethod:
     return replace(fitted, calibration=None, fitted_on=fitted.trained_on, folds=folds)
 
 
-def _fitted(
-    base: CalibratedMethod, population: Population, measured: Measured, names: Collection[str]
-) -> CalibratedMethod:
-    chosen = {
+def _among(measured: Measured, names: Collection[str]) -> Measured:
+    return {
         level: {name: each for name, each in writers.items() if name in names}
         for level, writers in measured.items()
     }
-    seen = fingerprints(writer for writer in population.writers if writer.name in names)
-    calibration = fit_calibration(population.name, chosen)
-    return replace(base, calibration=calibration, fitted_on=base.trained_on | seen, folds=())

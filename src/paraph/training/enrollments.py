@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,7 @@ class Enrollments:
     writer: WriterDistances
     sets: NDArray[np.int64]
 
-    @property
+    @cached_property
     def between(self) -> Floats:
         return self.writer.genuine[self.sets[:, :, None], self.sets[:, None, :]]
 
