@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from paraph.errors import EnrollmentRefused, InvalidArgument
-from paraph.matching import replay
+from paraph.matching import oddities
 from paraph.matching.quality import check_usable, complexity
 from paraph.matching.template import Template
 from paraph.methods import MAX_REFERENCES, MethodSpec, resolve
@@ -64,23 +62,15 @@ def _refuse_bare_marks(references: Sequence[Signature]) -> None:
 
 
 def _refuse_duplicates(template: Template) -> None:
-    references = template.references
-    for position in range(1, len(references)):
-        copied = replay.copies(references[position], template.sketches[:position])
-        if copied.any():
-            original = _name(references, int(copied.argmax()))
-            raise _refusal(references, position, f"is a copy of {original}; sign again")
+    for position, original in oddities.duplicates(template).items():
+        problem = f"is a copy of {_name(template.references, original)}; sign again"
+        raise _refusal(template.references, position, problem)
 
 
 def _refuse_strangers(template: Template) -> None:
-    """Require one connected group, so that two references of another writer cannot vouch."""
-    prepared = template.prepared(template.evidence)
-    linked = (prepared.between + prepared.between.T) / 2 <= prepared.scale.belonging
-    groups = np.linalg.matrix_power(linked | np.eye(len(linked), dtype=bool), len(linked))
-    largest = groups[groups.sum(axis=1).argmax()]
-    if not largest.all():
+    for position in oddities.strangers(template):
         problem = "does not look like the other references; replace it"
-        raise _refusal(template.references, int(largest.argmin()), problem)
+        raise _refusal(template.references, position, problem)
 
 
 def _refusal(references: Sequence[Signature], position: int, problem: str) -> EnrollmentRefused:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import median_low
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from paraph.matching.quality import Quality, check_usable, complexity
 from paraph.methods import CalibratedMethod
 from paraph.methods.calibration import Scale, closeness, spread
 from paraph.signature import Evidence, Floats, Signature
+
+if TYPE_CHECKING:
+    from paraph.matching.explanation import Explanation
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,14 @@ class Template:
         else:
             reason = Reason.MATCH if bar <= score < math.inf else Reason.MISMATCH
         return Decision(reason, score, bar, distance, evidence.channels)
+
+    def explain(
+        self, probe: Signature, *, security: str | None = None, threshold: float | None = None
+    ) -> "Explanation":
+        """Verify, and return the decision with its edit scripts, whose costs add up to it."""
+        from paraph.matching.explanation import Explanation
+
+        return Explanation(self, probe, self.verify(probe, security=security, threshold=threshold))
 
     def evidence_for(self, probe: Signature) -> Evidence | None:
         """Return what this probe is judged on, or None if it would lower the bar to shape alone."""
