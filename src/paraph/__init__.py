@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from paraph.methods import Method
     from paraph.signature import Signature
     from paraph.store import open_store
-    from paraph.training import calibrate
+    from paraph.training import calibrate, train
 
 # Each name loads on first use, so that a program pays only for what it calls.
 _HOMES = {
@@ -30,6 +30,7 @@ _HOMES = {
     "open_store": "store",
     "evaluate": "evaluation",
     "calibrate": "training",
+    "train": "training",
 }
 
 __all__ = [
@@ -47,6 +48,7 @@ __all__ = [
     "loads",
     "open_store",
     "read",
+    "train",
     "write",
 ]
 

@@ -5,7 +5,18 @@ import traceback
 
 import typer
 
-from paraph.cli import deciding, files, fitting, keeping, keys, research, serving, trying
+from paraph.cli import (
+    deciding,
+    explaining,
+    files,
+    fitting,
+    keeping,
+    keys,
+    research,
+    serving,
+    training,
+    trying,
+)
 from paraph.cli.common import ERROR, note
 from paraph.errors import ParaphError
 
@@ -23,11 +34,13 @@ app.command()(deciding.identify)
 app.command()(deciding.enroll_all)
 app.command()(serving.serve)
 app.command()(trying.compare)
+app.command()(explaining.explain)
 app.command()(files.show)
 app.command()(files.convert)
 app.command()(research.evaluate)
 app.add_typer(research.reproduce, name="reproduce")
 app.command()(fitting.calibrate)
+app.command()(training.train)
 for command in keeping.COMMANDS:
     app.command(rich_help_panel=keeping.PANEL)(command)
 app.add_typer(keys.app, name="keys", rich_help_panel=keeping.PANEL)

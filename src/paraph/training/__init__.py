@@ -1,5 +1,7 @@
 """Fitting a method's scale, or its network, to a corpus."""
 
 from paraph.training.calibrating import calibrate
+from paraph.training.network.api import train
+from paraph.training.network.recipe import Recipe, Stage
 
-__all__ = ["calibrate"]
+__all__ = ["Recipe", "Stage", "calibrate", "train"]

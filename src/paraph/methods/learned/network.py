@@ -1,0 +1,98 @@
+"""The network, defined once over a few operations that NumPy supplies here and PyTorch to train."""
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+import numpy as np
+
+from paraph.methods.learned.channels import CHANNELS, Singles
+
+DIMENSIONS = 20  # Of a symbol, which also has a cost to insert or delete.
+STRIDE = 2  # Samples to a symbol, so symbols come at 50 Hz.
+REACH = 4  # The farthest that one layer looks to either side, in symbols.
+
+_STEM_TAPS = 7
+_DILATIONS = (1, 2, REACH)
+_LEAST_GAP = 0.1  # No passage is free to add or leave out.
+
+
+class Operations(Protocol):
+    """What the network needs besides arithmetic. Arrays have a row for each moment."""
+
+    def convolve(self, rows: Any, kernel: Any, *, dilation: int = 1, stride: int = 1) -> Any:
+        """Apply a centred kernel (taps, inputs, outputs), with zeros past a signature's ends."""
+
+    def silu(self, rows: Any) -> Any: ...
+
+    def softplus(self, rows: Any) -> Any: ...
+
+    def context(self, rows: Any, matrix: Any) -> Any:
+        """Give each row tanh(m @ matrix), where m is the mean row of its signature."""
+
+
+def shapes(width: int) -> dict[str, tuple[int, ...]]:
+    """Return the shape of each weight, for a number of hidden values."""
+    kernels = {"stem": (_STEM_TAPS, CHANNELS, width)}
+    kernels |= {f"block{dilation}": (3, width, width) for dilation in _DILATIONS}
+    return {
+        **kernels,
+        **{f"{name}_bias": (width,) for name in kernels},
+        "context": (width, width),
+        "output": (width, DIMENSIONS + 1),
+        "output_bias": (DIMENSIONS + 1,),
+        "shortcut": (CHANNELS, DIMENSIONS + 1),
+    }
+
+
+def hidden_states(weights: Mapping[str, Any], signals: Any, ops: Operations) -> Any:
+    """Describe each 20 ms by the 0.6 s around it, and by the signature as a whole."""
+    hidden = ops.silu(ops.convolve(signals, weights["stem"], stride=STRIDE) + weights["stem_bias"])
+    for dilation in _DILATIONS:
+        change = ops.convolve(hidden, weights[f"block{dilation}"], dilation=dilation)
+        hidden = hidden + ops.silu(change + weights[f"block{dilation}_bias"])
+        if dilation == 1:
+            hidden = hidden + ops.context(hidden, weights["context"])
+    return hidden
+
+
+def vectors_and_gaps(
+    weights: Mapping[str, Any], signals: Any, hidden: Any, ops: Operations
+) -> tuple[Any, Any]:
+    """Return each symbol's vector, and a column of the costs to insert or delete them."""
+    rows = hidden @ weights["output"] + signals[::STRIDE] @ weights["shortcut"]
+    rows = rows + weights["output_bias"]
+    return rows[:, :DIMENSIONS], _LEAST_GAP + ops.softplus(rows[:, DIMENSIONS:])
+
+
+def symbols_of(weights: Mapping[str, Singles], signals: Singles) -> Singles:
+    """Encode one signature's channels as a sequence for `distance.VectorCosts`."""
+    ops = _OneSignature()
+    hidden = hidden_states(weights, signals, ops)
+    return np.concatenate(vectors_and_gaps(weights, signals, hidden, ops), axis=1)
+
+
+class _OneSignature:
+    def convolve(
+        self, rows: Singles, kernel: Singles, *, dilation: int = 1, stride: int = 1
+    ) -> Singles:
+        taps, inputs, outputs = kernel.shape
+        margin = taps // 2 * dilation
+        padded = np.zeros((len(rows) + 2 * margin, inputs), np.float32)
+        padded[margin:-margin] = rows
+        row, item = padded.strides
+        shape, strides = (
+            (-(-len(rows) // stride), taps, inputs),
+            (row * stride, row * dilation, item),
+        )
+        windows: Singles = np.ndarray(shape, np.float32, padded, strides=strides).copy()
+        return windows.reshape(-1, taps * inputs) @ kernel.reshape(-1, outputs)
+
+    def silu(self, rows: Singles) -> Any:
+        half = rows / 2
+        return half + half * np.tanh(half)  # Unlike the usual form with exp, it cannot overflow.
+
+    def softplus(self, rows: Singles) -> Any:
+        return np.logaddexp(rows, 0)
+
+    def context(self, rows: Singles, matrix: Singles) -> Any:
+        return np.tanh(rows.sum(axis=0) / len(rows) @ matrix)

@@ -1,0 +1,1 @@
+"""Training the learned method's network. Only this package imports PyTorch."""

@@ -1,0 +1,34 @@
+"""How long, and how hard, the network is trained."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One run of gradient descent.
+
+    Attributes:
+        steps: Each takes three writers.
+        rate: The learning rate, which holds for half the steps and then falls to 0.
+        sharpness: Of the ranking loss. The higher, the more it attends to errors alone.
+    """
+
+    steps: int
+    rate: float = 0.002
+    sharpness: float = 25.0
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The defaults make the shipped model.
+
+    Attributes:
+        width: Hidden values for each symbol, when training starts afresh.
+        generated: The first stage, on generated writers. Fine-tuning skips it.
+        real: The second, on the corpus.
+    """
+
+    width: int = 48
+    generated: Stage = Stage(steps=16_000, sharpness=40.0)
+    real: Stage = Stage(steps=600)
+    seed: int = 0
