@@ -48,7 +48,11 @@ Columns = Annotated[
 
 def show(
     file: Annotated[Path, typer.Argument(help="A signature file.")],
-    svg: Annotated[Path | None, typer.Option(help="Draw the ink to this SVG file.")] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="Draw the ink, signals and events to a .png or .svg."),
+    ] = None,
+    svg: Annotated[Path | None, typer.Option(help="Draw the ink alone to this SVG file.")] = None,
     format: FormatName = None,
     rate: Rate = None,
     flip_y: FlipY = False,
@@ -61,8 +65,15 @@ def show(
 
     signature = read(file, format=format, rate=rate, flip_y=flip_y, columns=columns)
     facts = _facts(signature)
+    if output:
+        from paraph.report.portrait import FORMATS, portrait
+
+        if (kind := output.suffix.lower().lstrip(".")) not in FORMATS:
+            raise InvalidArgument(f"{output}: end the name in .png or .svg")
+        check_distinct(file, output)
+        replace_file(output, portrait(signature, kind))
     if svg:
-        _check_distinct(file, svg)
+        check_distinct(file, svg)
         replace_file(svg, signature.to_svg().encode())
     if as_json:
         print_json(facts)
@@ -103,7 +114,7 @@ def convert(
     for old, new in _jobs(source, target, to):
         try:
             signature = read(old, format=format, rate=rate, flip_y=flip_y, columns=columns)
-            _check_distinct(old, new)
+            check_distinct(old, new)
             if new.exists() and not force:
                 raise InvalidArgument(f"{new} exists: give --force to replace it")
             if many:
@@ -166,6 +177,6 @@ def _jobs(source: Path, target: Path, to: str | None) -> list[tuple[Path, Path]]
     return [(old, new) for new, old in jobs.items()]
 
 
-def _check_distinct(old: Path, new: Path) -> None:
+def check_distinct(old: Path, new: Path) -> None:
     if new.exists() and new.samefile(old):
         raise InvalidArgument(f"{new} is the file being read: write to another")

@@ -1,0 +1,111 @@
+"""Gathering what the page shows."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from paraph.formats import native
+from paraph.matching.explanation import Course, Explanation
+from paraph.matching.explanation.signals import Signals
+from paraph.matching.explanation.strength import BOUNDS, GRADES
+from paraph.report.explanation import ink, wording
+from paraph.report.explanation.curves import curves
+from paraph.report.explanation.ink import Drawing
+from paraph.report.pages import render
+from paraph.signature import Evidence, Signature
+
+if TYPE_CHECKING:
+    from paraph.store.explaining import StoredExplanation
+
+_REST = 1.5  # Seconds between two replays.
+
+
+class _Input(NamedTuple):
+    signature: Signature
+    sha256: str
+    is_file: bool
+
+
+def page(explanation: Explanation, files: Sequence[bytes | str] = ()) -> str:
+    """Return one self-contained HTML page.
+
+    Args:
+        files: The content of the probe's file and then of the references', to be hashed. A
+            signature with no file is hashed as paraph's JSON.
+    """
+    return _render(explanation, files, None)
+
+
+def stored_page(stored: "StoredExplanation", files: Sequence[bytes | str] = ()) -> str:
+    """Return the page with the writer's name, and what the audit recorded of a kept decision."""
+    return _render(stored.explanation, files, stored)
+
+
+def _render(
+    found: Explanation, files: Sequence[bytes | str], stored: "StoredExplanation | None"
+) -> str:
+    signatures = (found.probe, *found.template.references)
+    probe, *references = (
+        _input(each, files[at] if at < len(files) else None) for at, each in enumerate(signatures)
+    )
+    distances = [each.distance for each in found.comparisons]
+    return render(
+        "explanation/page.html",
+        found=found,
+        stored=stored,
+        probe=probe,
+        references=references,
+        timed=found.evidence > Evidence.SHAPE,
+        grades=GRADES,
+        bounds=BOUNDS,
+        scored=math.isfinite(found.decision.score),
+        sides=_sides(found),
+        curves=curves(found),
+        replay=_replay(found.probe, found.template.references[found.nearest]),
+        thumbnails=[Drawing.together([each])[0] for each in found.signals[:-1]],
+        farthest=max(*distances, found.between.max()) or 1,
+        version=version("paraph"),
+        wording=wording,
+        ink=ink,
+    )
+
+
+def _input(signature: Signature, file: bytes | str | None) -> _Input:
+    content = native.write(signature) if file is None else file
+    if isinstance(content, str):
+        content = content.encode(errors="replace")
+    return _Input(signature, hashlib.sha256(content).hexdigest(), file is not None)
+
+
+def _sides(found: Explanation) -> list[dict[str, Any]]:
+    """Mark up the probe and its nearest reference."""
+    course = found.course()
+    peaks = np.array([each.peak for each in found.passages])
+
+    def side(drawing: Drawing, own: Course, times: Sequence[float]) -> dict[str, Any]:
+        gaps = [np.interp(sum(span) / 2, own.reference, own.probe) for span in own.missing]
+        return {
+            "drawing": drawing,
+            "shades": drawing.by_cost(own, found.levels),
+            "alone": drawing.during(own.extra),
+            "gaps": [drawing.at(float(time)) for time in gaps],
+            "badges": drawing.badges(times),
+        }
+
+    probe, reference = Drawing.together([found.signals[-1], found.signals[found.nearest]])
+    matching = np.interp(peaks, course.probe, course.reference)
+    return [
+        side(probe, course, peaks.tolist()),
+        side(reference, course.reversed(), matching.tolist()),
+    ]
+
+
+def _replay(*pair: Signature) -> dict[str, Any] | None:
+    if any(each.t is None for each in pair):
+        return None
+    drawings = Drawing.together([Signals(each) for each in pair])
+    return {"drawings": drawings, "period": max(each.seconds for each in drawings) + _REST}
