@@ -126,7 +126,7 @@ def fail_each_statement(location):
                 break
             assert dump(store) == before
         filled = {table for table, rows in dump(store).items() if rows}
-        assert filled == {"paraph_settings", "paraph_audit"}
+        assert filled == {"paraph_settings", "paraph_audit", "paraph_changes"}
     return failures
 
 

@@ -45,6 +45,18 @@ def test_enroll_verify_and_identify(run):
     assert run("audit --context o-1 --json")[1][0]["id"] == decision["id"]
 
 
+def test_identify_waits_for_reindex_under_a_new_model(run, monkeypatch):
+    monkeypatch.setattr("paraph.store.identifying.WAITED_FOR", 0)
+    monkeypatch.setattr("paraph.store.reindexing.Reindexer.start", lambda *_: None)
+    run(ENROLL)
+    search = "identify ana/6.json --method events --threshold -99"
+    status, message = run(search)
+    assert (status, "not ready" in message, "paraph reindex" in message) == (2, True, True)
+    assert run(f"{search} --exhaustive")[0] == 0
+    assert run("reindex --method events --json") == (0, {"writers": 1})
+    assert run(search)[0] == 0
+
+
 def test_a_mistake_gets_one_line_and_makes_no_store_or_key(run):
     Path("bad.json").write_text("{")
     paraph.write(paraph.Signature([0, 1], [0, 1], t=[0, 0.01]), "dot.json")

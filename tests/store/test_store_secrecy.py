@@ -137,6 +137,7 @@ def test_erasure_leaves_only_bare_audit_records(store):
     assert {name for name, rows in dump(store).items() if rows} == {
         "paraph_settings",
         "paraph_audit",
+        "paraph_changes",  # Numbers, and the audit's random id.
     }
     records = store.audit(id=left)
     assert [each.action for each in records] == ["erase", "verify", "remove_references", "enroll"]
@@ -168,6 +169,7 @@ def test_erasure_leaves_nothing_in_a_sqlite_file_or_journal(tmp_path, monkeypatc
         for name in ("ana", *map(str, range(0, 120, 6))):
             owner, tables = store.status(name).id, dump(store)
             (row,) = (row for row in tables.pop("paraph_writers") if row.id == owner)
+            del tables["paraph_changes"]
             traces = [row.wrapped_key, row.tag.encode()]
             if not large:
                 rows = [row for rows in tables.values() for row in rows if owner in row]

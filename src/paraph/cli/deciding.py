@@ -174,6 +174,9 @@ def verify(
 def identify(
     files: Files,
     top: Annotated[int, typer.Option(min=1, help="How many candidates --json lists.")] = 5,
+    exhaustive: Annotated[
+        bool, typer.Option("--exhaustive", help="Align with every writer, not with a shortlist.")
+    ] = False,
     security: Security = None,
     threshold: Threshold = None,
     context: Context = None,
@@ -201,6 +204,7 @@ def identify(
                 security=security,
                 threshold=threshold,
                 top=top,
+                exhaustive=exhaustive,
                 workers=workers or os.cpu_count() or 1,
                 context=context,
             )

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from paraph.cli.common import AsJson, StoreLocation, print_json, print_table, say
+from paraph.cli.common import (
+    AsJson,
+    MethodName,
+    StoreLocation,
+    print_json,
+    print_table,
+    progress_bar,
+    say,
+)
 from paraph.cli.deciding import Writer
 from paraph.errors import InvalidArgument
 
@@ -152,6 +160,22 @@ def prune(store: StoreLocation = None, as_json: AsJson = False) -> None:
     report(as_json, f"deleted {deleted} expired rows", deleted=deleted)
 
 
+def reindex(
+    drop_others: Annotated[
+        bool, typer.Option("--drop-others", help="Then delete other methods' summaries.")
+    ] = False,
+    store: StoreLocation = None,
+    method: MethodName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make the summaries that identify needs after a change of model. It can be resumed."""
+    from paraph.store import open_store
+
+    with open_store(store, method, create=False) as opened, progress_bar("Summarising") as progress:
+        count = opened.reindex(drop_others=drop_others, progress=progress)
+    report(as_json, f"summarised {count} writers; identify is ready", writers=count)
+
+
 def backup(
     file: Annotated[Path, typer.Argument(help="A new file.", show_default=False)],
     store: StoreLocation = None,
@@ -183,4 +207,4 @@ def _state(status: "WriterStatus", template: "Enrollment") -> str:
 
 
 PANEL = "Looking after a store"
-COMMANDS = (writers, remove, erase, unlock, audit, configure, prune, backup, restore)
+COMMANDS = (writers, remove, erase, unlock, audit, configure, prune, reindex, backup, restore)

@@ -2,8 +2,9 @@
 
 from paraph.matching.decision import Decision, Reason, Security, threshold_for
 from paraph.matching.enrollment import enroll
-from paraph.matching.gallery import Candidate, Gallery, Identification
+from paraph.matching.gallery import Gallery
 from paraph.matching.quality import Quality, check_usable
+from paraph.matching.search import Candidate, Identification
 from paraph.matching.template import Template
 
 __all__ = [

@@ -1,48 +1,18 @@
 """Searching many templates for a probe's writer."""
 
-import math
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
-
-import numpy as np
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from paraph.errors import InvalidArgument
-from paraph.matching.decision import threshold_for
-from paraph.matching.quality import check_usable
-from paraph.matching.template import Template, untimed
+from paraph.matching.search import SMALL, Entries, Identification, Search
+from paraph.matching.summaries import Summaries, Summary
+from paraph.matching.template import Template
 from paraph.methods.protocol import Workers
 from paraph.signature import Evidence, Signature
 
-
-@dataclass(frozen=True)
-class Candidate:
-    """A writer, with the probe's score against them and the score that would name them."""
-
-    writer: str
-    score: float
-    threshold: float
-    distance: float
-
-
-@dataclass(frozen=True)
-class Identification:
-    """The outcome of a search. It is false when nobody is named.
-
-    Attributes:
-        writer: None if no score reaches its threshold, or if the best two tie.
-        candidates: The nearest writers, best first.
-    """
-
-    writer: str | None
-    candidates: tuple[Candidate, ...]
-
-    def __bool__(self) -> bool:
-        return self.writer is not None
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+# So that a gallery made again, with a writer more or less, summarises only what is new.
+_SUMMARIZED: WeakKeyDictionary[Template, Summary] = WeakKeyDictionary()
 
 
 class Gallery:
@@ -51,13 +21,11 @@ class Gallery:
     def __init__(self, templates: Mapping[str, Template | Sequence[Template]]) -> None:
         if not isinstance(templates, Mapping):
             raise InvalidArgument("a gallery takes a mapping from writers to their templates")
-        self._writers = len(templates)
-        self._entries = [
-            (writer, template)
+        self._entries = {
+            writer: list(own) if isinstance(own, Sequence) else [own]
             for writer, own in templates.items()
-            for template in (own if isinstance(own, Sequence) else [own])
-        ]
-        if not all(isinstance(template, Template) for _, template in self._entries):
+        }
+        if not all(isinstance(each, Template) for own in self._entries.values() for each in own):
             raise InvalidArgument("a gallery holds templates; see paraph.enroll")
 
     def identify(
@@ -67,6 +35,7 @@ class Gallery:
         security: str | None = None,
         threshold: float | None = None,
         top: int = 5,
+        exhaustive: bool = False,
         workers: Workers = 1,
     ) -> Identification:
         """Find who wrote the probe. This is a search: only `verify` authenticates a writer.
@@ -76,49 +45,30 @@ class Gallery:
                 most 1 % of the writers who are not enrolled are named.
             threshold: The least score that names a writer, taken as it is.
             top: How many candidates to return.
+            exhaustive: Align the probe with every template. Otherwise, among more than 64
+                writers, only those whose summaries are most like the probe's are aligned.
         """
-        bar = threshold_for(security, threshold)
-        if not isinstance(top, int) or top < 1:
-            raise InvalidArgument("top must be a whole number from 1")
-        check_usable(probe, "the probe")
-        best: dict[str, Candidate] = {}
-        found = self._candidates(probe, bar, rising=threshold is None, workers=workers)
-        for candidate in sorted(found, key=lambda each: -each.score):
-            best.setdefault(candidate.writer, candidate)
-        ranked = tuple(best.values())
-        tied = len(ranked) > 1 and ranked[0].score == ranked[1].score
-        named = bool(ranked) and not tied and ranked[0].score >= ranked[0].threshold
-        return Identification(ranked[0].writer if named else None, ranked[:top])
+        search = Search(probe, security, threshold, top, workers)
+        if exhaustive or len(self) <= SMALL:
+            return search.exhaustively(list(self._entries), self._fetch)
+        return search.by_shortlist(self._summaries, self._fetch)
 
-    def _candidates(
-        self, probe: Signature, bar: float, *, rising: bool, workers: Workers
-    ) -> Iterator[Candidate]:
-        for (_, evidence), entries in self._comparable(probe).items():
-            method = entries[0][1].method.method
-            prepared = [template.prepared(evidence) for _, template in entries]
-            references = [encoding for each in prepared for encoding in each.encodings]
-            encoding = method.encode(evidence.restrict(probe))
-            distances = method.distances([encoding], references, workers=workers)[0]
-            ends = np.cumsum([len(each.encodings) for each in prepared])
-            for (writer, _), each, own in zip(
-                entries, prepared, np.split(distances, ends[:-1]), strict=True
-            ):
-                distance, score = each.judge(own)
-                needed = each.scale.search_threshold(bar, len(self._entries)) if rising else bar
-                if math.isfinite(score):
-                    yield Candidate(writer, score, needed, distance)
+    def _fetch(self, writers: Sequence[str]) -> Entries:
+        return {writer: self._entries[writer] for writer in writers}
 
-    def _comparable(
-        self, probe: Signature
-    ) -> dict[tuple[str, Evidence], list[tuple[str, Template]]]:
-        """Group the templates that can judge the probe by the encoding that they need."""
-        groups = defaultdict(list)
-        for writer, template in self._entries:
-            if evidence := template.evidence_for(probe):
-                groups[template.method.version, evidence].append((writer, template))
-        if self._entries and not groups:
-            raise untimed(probe)
-        return groups
+    @cached_property
+    def _summaries(self) -> Summaries:
+        summaries = Summaries()
+        for writer, own in self._entries.items():
+            summaries.put(writer, [_summary(template) for template in own])
+        return summaries
 
     def __len__(self) -> int:
-        return self._writers
+        return len(self._entries)
+
+
+def _summary(template: Template) -> Summary:
+    if template not in _SUMMARIZED:
+        shape_only = template.evidence is Evidence.SHAPE
+        _SUMMARIZED[template] = Summary.of(template.references, template.method.method, shape_only)
+    return _SUMMARIZED[template]

@@ -15,7 +15,7 @@ from fastapi.staticfiles import StaticFiles
 from paraph.server import problems, spec
 from paraph.server.envelope import Envelope
 from paraph.server.limits import Limits
-from paraph.server.routes import auditing, deciding, keeping, operating, writers
+from paraph.server.routes import auditing, deciding, explaining, keeping, operating, writers
 from paraph.server.settings import Settings
 from paraph.store import open_store
 from paraph.store.discretion import decoy
@@ -30,6 +30,7 @@ _ROUTERS = (
     writers.admin,
     writers.bulk,
     auditing.admin,
+    explaining.admin,
     keeping.anyone,
     keeping.admin,
     operating.public,
@@ -47,6 +48,7 @@ def create_app(settings: Settings) -> FastAPI:
             for shape_only in (False, True):  # So that no caller waits for the compiler.
                 warm = decoy(store.method, shape_only=shape_only)
                 warm.verify(warm.references[0])
+            store.reindex_in_background()
             limits = Limits(settings.queue, settings.rate_limit)
             yield {"store": store, "settings": settings, "limits": limits}
 

@@ -67,7 +67,8 @@ async def answer(request: Request, error: Any) -> JSONResponse:
     if problem.status == 503 and isinstance(error, errors.ParaphError):
         note(request, cause=str(error))
         key = getattr(request.state, "key", None)
-        if not (key and key.allows(store.Scope.ADMIN)):  # The cause names the database.
+        secret = not isinstance(error, store.NotReady)  # Other causes name the database.
+        if secret and not (key and key.allows(store.Scope.ADMIN)):
             problem.args = ("the store cannot be used just now; the service's log has the cause",)
     return problem.response()
 

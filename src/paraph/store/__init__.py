@@ -13,6 +13,7 @@ from paraph.store.errors import (
     MissingStore,
     NotEnrolled,
     NotFound,
+    NotReady,
     StoreUnavailable,
     WrongKey,
 )
@@ -34,6 +35,7 @@ __all__ = [
     "MissingStore",
     "NotEnrolled",
     "NotFound",
+    "NotReady",
     "Policy",
     "Refusal",
     "Scope",

@@ -80,8 +80,7 @@ class Database:
             make_if_missing(self.path)
             self._use_write_ahead_log()
         with self.writing() as connection:
-            if not self.path:
-                connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('paraph'))")
+            exclude_rivals(connection, "paraph")
             yield connection
 
     def close(self) -> None:
@@ -102,6 +101,12 @@ class Database:
                 raise
             time.sleep(0.02)
             self._use_write_ahead_log(attempts - 1)
+
+
+def exclude_rivals(connection: sa.Connection, name: str) -> None:
+    """Hold a named lock until the write ends. SQLite needs none: it has one writer at a time."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtext(name))))
 
 
 def retrying(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

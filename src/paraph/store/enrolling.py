@@ -8,7 +8,7 @@ from paraph import matching
 from paraph.errors import EnrollmentRefused, InvalidArgument
 from paraph.methods import MAX_REFERENCES, MethodSpec
 from paraph.signature import Signature
-from paraph.store import audit, templates
+from paraph.store import audit, changes, summaries, templates
 from paraph.store.database import retrying
 from paraph.store.errors import AlreadyEnrolled, NotFound
 from paraph.store.idempotency import Request
@@ -110,9 +110,14 @@ def remove_references(store: Vault, writer: str, ids: Collection[str]) -> None:
             raise EnrollmentRefused("that would leave no references; erase the writer instead")
         _refuse_crippling(record.rolls.values(), kept, settings.policy)
         removed = [each for each in own if each in ids]
+        summarized = summaries.seal(
+            store, record, kept, templates.read_references(connection, record)
+        )
         templates.retire_references(connection, record, removed)
         store.save_rolls(connection, record, kept)
+        summaries.replace(store, connection, record, summarized)
         audit.log(store, connection, settings, "remove_references", record, removed=removed)
+        changes.announce(connection, [record.id])
 
 
 @retrying
@@ -146,6 +151,8 @@ def _add(
     displaced = record.rolls.get(roll.device) if action == "replace" else None
     _refuse_crippling([displaced] if displaced else [], [roll], policy)
     enrollment = record.enrollment(roll, policy, quality)
+    rolls = list((record.rolls | {roll.device: roll}).values())
+    summarized = summaries.seal(vault, record, rolls, stored | new)
 
     with vault.database.writing() as connection:
         if known:
@@ -155,10 +162,12 @@ def _add(
         if displaced:
             templates.retire_references(connection, record, displaced.references)
         templates.write_references(connection, record, new)
-        vault.save_rolls(connection, record, list((record.rolls | {roll.device: roll}).values()))
+        vault.save_rolls(connection, record, rolls)
+        summaries.replace(vault, connection, record, summarized)
         audit.log(vault, connection, settings, action, record, device=roll.device, added=list(new))
         if request:
             request.keep(connection, record, enrollment.to_dict())
+        changes.announce(connection, [record.id])
     return enrollment
 
 

@@ -1,19 +1,25 @@
 """Removing a writer, or what has expired, so that nothing readable is left."""
 
+from typing import TYPE_CHECKING
+
 import sqlalchemy as sa
 
 from paraph.errors import StoreError
-from paraph.store import audit, retention, schema
+from paraph.store import audit, changes, retention, schema
 from paraph.store.database import Database, retrying
 from paraph.store.errors import StoreUnavailable
 from paraph.store.names import writer_name
 from paraph.store.vault import Vault
 
+if TYPE_CHECKING:
+    from paraph.store.store import Store
+
+_OWNED = (schema.references, schema.summaries, schema.sketches, schema.probes, schema.answers)
 REBUILT_BYTES = 100 * 2**20  # A larger file takes too long to rebuild while others wait.
 
 
 @retrying
-def erase(store: Vault, writer: str) -> str:
+def erase(store: "Store", writer: str) -> str:
     """Remove a writer's name, key, ink and all that came of it.
 
     Returns:
@@ -25,10 +31,12 @@ def erase(store: Vault, writer: str) -> str:
         audit.log(store, connection, settings, "erase", record)
         own = schema.audit.update().where(schema.audit.c.writer_id == record.id)
         connection.execute(own.values(sealed=None, context_tag=None))
-        for table in (schema.references, schema.sketches, schema.probes, schema.answers):
+        for table in _OWNED:
             connection.execute(table.delete().where(table.c.writer_id == record.id))
         connection.execute(schema.writers.delete().where(schema.writers.c.id == record.id))
+        changes.announce(connection, [record.id])
     store.cache.forget(record.id)
+    store.index.forget(record.id)
     try:
         scrub(store.database)
     except StoreError as error:

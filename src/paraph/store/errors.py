@@ -11,6 +11,24 @@ class StoreUnavailable(StoreError):
     """The database is down, busy or full. The same call may work later."""
 
 
+class NotReady(StoreUnavailable):
+    """A search must wait until the summaries are made for a new model.
+
+    Attributes:
+        remaining: How many writers have none yet.
+    """
+
+    def __init__(self, remaining: int) -> None:
+        super().__init__(remaining)
+        self.remaining = remaining
+
+    def __str__(self) -> str:
+        return (
+            f"identification is not ready: {self.remaining:,} writers are still to be summarised "
+            "for this model; an open store does that by itself, or run `paraph reindex`"
+        )
+
+
 class WrongKey(StoreError):
     """The encryption key is missing, malformed or not the store's."""
 

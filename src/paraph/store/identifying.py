@@ -1,16 +1,28 @@
-"""Searching the store for a probe's writer. It aligns the probe with every ready template."""
+"""Searching the store for a probe's writer. Only the shortlist's references are decrypted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from paraph.matching import Gallery, Identification, Template, check_usable
+import sqlalchemy as sa
+
+from paraph.matching import Identification
+from paraph.matching.search import Entries, Search
+from paraph.matching.summaries import Summaries
 from paraph.methods.protocol import Workers
 from paraph.signature import Signature
-from paraph.store import audit, templates
+from paraph.store import audit, schema, templates
 from paraph.store.database import retrying
+from paraph.store.errors import NotReady, Overtaken
 from paraph.store.names import optional_text
-from paraph.store.policy import Policy
 from paraph.store.records import Record
+from paraph.store.reindexing import summarizing
 from paraph.store.vault import Vault
+
+if TYPE_CHECKING:
+    from paraph.store.store import Store
+
+WAITED_FOR = 200  # Writers with no summary that a search makes up for itself, in about a second.
 
 
 @dataclass(frozen=True)
@@ -23,36 +35,40 @@ class StoredIdentification(Identification):
 
 @retrying
 def identify(
-    store: Vault,
+    store: "Store",
     probe: Signature,
     *,
     security: str | None = None,
     threshold: float | None = None,
     top: int = 5,
+    exhaustive: bool = False,
     workers: Workers = 1,
     context: str | None = None,
 ) -> StoredIdentification:
-    """Find who wrote the probe, as `Gallery.identify` does, and write only an audit record.
+    """Find who wrote the probe, as `Gallery.identify` does, and change no writer.
 
     This is a search, with no check for replays or locks: only `verify` authenticates a writer.
+
+    Raises:
+        NotReady: Summaries are being made for a new model. An exhaustive search needs none.
     """
-    check_usable(probe, "the probe")
+    search = Search(probe, security, threshold, top, workers)
     context = optional_text(context, "the context")
-    with store.database.snapshot() as connection:
-        settings = store.settings(connection)
-        records = {record.name: record for record in store.everyone(connection)}
-    gallery = _gallery(store, list(records.values()), settings.policy)
-    found = gallery.identify(
-        probe, security=security, threshold=threshold, top=top, workers=workers
-    )
+    fetch = _Fetch(store, search)
+    if exhaustive:
+        with store.database.reading() as connection:
+            everyone = connection.scalars(sa.select(schema.writers.c.id)).all()
+        found = search.exhaustively(everyone, fetch)
+    else:
+        found = search.by_shortlist(_all_summaries(store), fetch)
     with store.database.writing() as connection:
-        named = None if found.writer is None else store.lock(connection, records[found.writer])
+        named = fetch.records[found.writer] if found.writer is not None else None
         search_id = audit.log(
             store,
             connection,
-            settings,
+            store.settings(connection),
             "identify",
-            named,
+            named and store.lock(connection, named),
             outcome="named" if found else "nobody",
             context=context,
             score=found.candidates[0].score if found else None,
@@ -61,12 +77,40 @@ def identify(
     return StoredIdentification(found.writer, found.candidates, search_id, context)
 
 
-def _gallery(vault: Vault, records: list[Record], policy: Policy) -> Gallery:
-    # Cached templates are taken first, since loading the others may push them out.
-    kept = {record.id: templates.cached(vault, record) for record in records}
-    ready: dict[str, list[Template]] = {}
-    for record in records:
-        if devices := [device for device, roll in record.rolls.items() if roll.is_ready(policy)]:
-            own = kept[record.id] or templates.load(vault, record)
-            ready[record.name] = [own.by_device[device] for device in devices]
-    return Gallery(ready)
+def _all_summaries(store: "Store") -> Summaries:
+    """A search that left a writer out could name another in their place, so none is left out."""
+    summaries, missing = store.index.caught_up(store)
+    if len(missing) > WAITED_FOR:
+        store.reindexer.start(store, missing)
+        raise NotReady(len(missing))
+    if missing:
+        sum(summarizing(store, missing))
+        summaries, still_missing = store.index.caught_up(store)
+        if not set(missing).isdisjoint(still_missing):
+            raise Overtaken
+    return summaries
+
+
+class _Fetch:
+    """Gives a search the ready templates of writers by id, and keeps the records of its leads."""
+
+    def __init__(self, vault: Vault, search: Search) -> None:
+        self._vault, self._search = vault, search
+        self.records: dict[str, Record] = {}
+
+    def __call__(self, ids: Sequence[str]) -> Entries:
+        with self._vault.database.snapshot() as connection:
+            policy = self._vault.settings(connection).policy
+            ready = {
+                record.id: (record, devices)
+                for record in self._vault.by_ids(connection, ids)
+                if (devices := record.ready_devices(policy))
+            }
+            own = templates.load_many(self._vault, connection, [each for each, _ in ready.values()])
+        self.records = {name: self.records[name] for name in self._search.leads}
+        entries = {}
+        for record, devices in ready.values():
+            if self.records.setdefault(record.name, record) is not record:
+                raise Overtaken  # The name was erased and enrolled again during the search.
+            entries[record.name] = [own[record.id].by_device[device] for device in devices]
+        return entries

@@ -92,6 +92,9 @@ class Record:
         labels = ", ".join(repr(label) if label else "no label" for label in self.rolls)
         raise NotEnrolled(f"{self.name!r} is enrolled on these devices, so name one: {labels}")
 
+    def ready_devices(self, policy: Policy) -> list[str | None]:
+        return [device for device, roll in self.rolls.items() if roll.is_ready(policy)]
+
     def retry_after(self, now: float) -> float | None:
         return self.locked_until - now if now < self.locked_until else None
 

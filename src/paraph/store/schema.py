@@ -59,6 +59,21 @@ sketches = sa.Table(
     _required("sealed", sa.LargeBinary),
 )
 
+summaries = sa.Table(
+    "paraph_summaries",
+    metadata,
+    _owner(primary_key=True),
+    _required("method", sa.Text, primary_key=True),  # Its version.
+    _required("sealed", sa.LargeBinary),
+)
+
+changes = sa.Table(
+    "paraph_changes",
+    metadata,
+    _required("number", sa.BigInteger, primary_key=True, autoincrement=False),
+    _required("writer_id", sa.Text),  # No foreign key: an erasure is a change.
+)
+
 probes = sa.Table(
     "paraph_probes",
     metadata,

@@ -3,6 +3,7 @@
 import copy
 import time
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Self
 
 from paraph.methods import MethodSpec, resolve
@@ -13,8 +14,10 @@ from paraph.store import (
     discretion,
     enrolling,
     erasure,
+    explaining,
     identifying,
     keeping,
+    reindexing,
     rotation,
     setup,
     verifying,
@@ -22,16 +25,21 @@ from paraph.store import (
 from paraph.store.api_keys import ApiKeys
 from paraph.store.cache import Cache
 from paraph.store.database import Database, Location
+from paraph.store.index import Index
 from paraph.store.keyring import Keyring
 from paraph.store.names import checked_text
 from paraph.store.vault import Vault
 
 
+@dataclass(eq=False, repr=False)
 class Store(Vault):
     """Writers' references, encrypted, and the rules that need memory. Made by `open_store`.
 
     Threads may share one. Each process opens its own, and sees the others' changes at once.
     """
+
+    index: Index = field(default_factory=Index)
+    reindexer: reindexing.Reindexer = field(default_factory=reindexing.Reindexer)
 
     enroll = enrolling.enroll
     enroll_corpus = bulk.enroll_corpus
@@ -41,6 +49,7 @@ class Store(Vault):
     verify = verifying.verify
     verify_discreetly = discretion.verify_discreetly
     identify = identifying.identify
+    reindex = reindexing.reindex
 
     writers = keeping.writers
     status = keeping.status
@@ -48,6 +57,8 @@ class Store(Vault):
     template = keeping.template
     audit = audit.read
     kept_probe = verifying.kept_probe
+    explain = explaining.explain
+    explain_decision = explaining.explain_decision
 
     erase = erasure.erase
     prune = erasure.prune
@@ -68,7 +79,12 @@ class Store(Vault):
         view.actor, view.method = checked_text(actor, "an actor"), self.method
         return view
 
+    def reindex_in_background(self) -> None:
+        """Start `reindex` in a thread, unless one is at it. Closing the store stops it."""
+        self.reindexer.start(self)
+
     def close(self) -> None:
+        self.reindexer.stop()
         self.database.close()
 
     def __enter__(self) -> Self:

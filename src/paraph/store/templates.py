@@ -49,8 +49,24 @@ def load(vault: Vault, record: Record) -> Templates:
         latest = vault.by_id(connection, record.id)
         if latest is None or latest.sealed != record.sealed:
             raise Overtaken
-        references = read_references(connection, record)
-        removed = history.of_removed(connection, record)
+        return _derive(vault, connection, record)
+
+
+def load_many(
+    vault: Vault, connection: sa.Connection, records: list[Record]
+) -> dict[str, Templates]:
+    """Return templates by writer's id, in the snapshot that the records came from."""
+    # Cached templates are taken first, since deriving the others may push them out.
+    kept = [cached(vault, record) for record in records]
+    return {
+        record.id: own or _derive(vault, connection, record)
+        for record, own in zip(records, kept, strict=True)
+    }
+
+
+def _derive(vault: Vault, connection: sa.Connection, record: Record) -> Templates:
+    references = read_references(connection, record)
+    removed = history.of_removed(connection, record)
     by_device = {
         device: enroll(
             [references[each] for each in roll.references],

@@ -1,7 +1,7 @@
 """What every operation on a store starts from: its database, its keys and its writers' rows."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
@@ -23,6 +23,9 @@ from paraph.store.sealing import Cipher
 _SETTINGS = schema.settings.select()
 _BY_TAG = schema.writers.select().where(schema.writers.c.tag == sa.bindparam("tag"))
 _BY_ID = schema.writers.select().where(schema.writers.c.id == sa.bindparam("writer"))
+_BY_IDS = schema.writers.select().where(
+    schema.writers.c.id.in_(sa.bindparam("ids", expanding=True))
+)
 _LOCKED = _BY_ID.with_for_update()
 _UPDATE = schema.writers.update().where(schema.writers.c.id == sa.bindparam("writer"))
 
@@ -81,6 +84,10 @@ class Vault:
         row = connection.execute(_BY_ID, {"writer": writer_id}).one_or_none()
         return None if row is None else self.record(row)
 
+    def by_ids(self, connection: sa.Connection, ids: Sequence[str]) -> list[Record]:
+        """Return those of the writers that exist, in any order."""
+        return [self.record(row) for row in connection.execute(_BY_IDS, {"ids": ids}).all()]
+
     def everyone(self, connection: sa.Connection) -> list[Record]:
         return [self.record(row) for row in connection.execute(schema.writers.select()).all()]
 
@@ -112,8 +119,11 @@ class Vault:
         sealed = record.cipher.seal_json(profile, f"writer {record.id}")
         self.update(connection, record.id, sealed=sealed)
 
+    def cipher(self, writer_id: str, tag: str, key_id: str, wrapped_key: bytes) -> Cipher:
+        return self.keyring.unwrap(key_id, wrapped_key, key_place(writer_id, tag))
+
     def record(self, row: sa.Row[Any]) -> Record:
-        cipher = self.keyring.unwrap(row.key_id, row.wrapped_key, key_place(row.id, row.tag))
+        cipher = self.cipher(row.id, row.tag, row.key_id, row.wrapped_key)
         profile = cipher.open_json(row.sealed, f"writer {row.id}")
         rolls = {roll["device"]: Roll(**roll) for roll in profile["templates"]}
         return Record(row.id, profile["name"], cipher, rolls, *_state(row))

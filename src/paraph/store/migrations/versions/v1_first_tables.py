@@ -48,6 +48,17 @@ def upgrade() -> None:
         _required("page", sa.BigInteger, primary_key=True),
         _required("sealed", sa.LargeBinary),
     )
+    op.create_table(
+        "paraph_summaries",
+        _owner(primary_key=True),
+        _required("method", sa.Text, primary_key=True),
+        _required("sealed", sa.LargeBinary),
+    )
+    op.create_table(
+        "paraph_changes",
+        _required("number", sa.BigInteger, primary_key=True, autoincrement=False),
+        _required("writer_id", sa.Text),
+    )
     for expiring in ("paraph_probes", "paraph_answers"):
         op.create_table(
             expiring,
