@@ -8,7 +8,16 @@ from store.faults import at_once, failing_in_turn
 from store.kit import ANA, BEN, HIGH, LOW, dump, execute, opened, signatures, signed
 
 from paraph.matching import search
-from paraph.store import NotReady, changes, identifying, reindexing, schema, summaries, templates
+from paraph.store import (
+    NotReady,
+    audit,
+    changes,
+    identifying,
+    reindexing,
+    schema,
+    summaries,
+    templates,
+)
 from paraph.store.records import Record, Roll
 from paraph.store.sealing import Cipher, random_id
 
@@ -151,7 +160,7 @@ def test_no_summary_is_stored_in_the_clear(store):
     assert counted.summary.vector.tobytes()[:16] not in row.sealed
 
 
-def test_verifying_and_searching_take_the_database_no_more_work_among_many(tmp_path):
+def test_the_database_works_no_harder_among_many_writers(tmp_path):
     with opened(tmp_path / "s.db", cache_megabytes=0, clock=lambda: 1.8e9) as store:
         store.configure(lockout_after=0)
         store.enroll("ana", signatures(ANA, 3))
@@ -167,15 +176,18 @@ def test_verifying_and_searching_take_the_database_no_more_work_among_many(tmp_p
                 steps.clear()
                 store.verify("ana", signed(ANA, 5), threshold=HIGH)
                 assert best(store, ANA) == "ana"
+                assert store.audit(context="order 17") == []
             return len(steps)
 
         few = work()
         with store.database.writing() as connection:
+            settings = store.settings(connection)
             records = [Record(random_id(), str(n), Cipher.random()) for n in range(150)]
             for record in records:
                 rolls = [Roll(None, [random_id()] * 3, False, 0)]
                 own = {rolls[0].references[0]: signed(BEN, 0)}
                 store.insert(connection, record)
+                audit.log(store, connection, settings, "enroll", record, context=record.name)
                 store.save_rolls(connection, record, rolls)
                 templates.write_references(connection, record, own)
                 summaries.add(store, connection, record, summaries.seal(store, record, rolls, own))

@@ -12,6 +12,7 @@ VERSION = "1"
 VERSION_TABLE = "paraph_version"
 
 metadata = sa.MetaData()
+_WITH_CONTEXT = sa.text("context_tag IS NOT NULL")
 
 
 def _required(name: str, kind: Any, **options: Any) -> sa.Column[Any]:
@@ -104,6 +105,12 @@ audit = sa.Table(
     sa.Column("writer_id", sa.Text, index=True),  # No foreign key: it outlives the writer.
     sa.Column("context_tag", sa.Text),
     sa.Column("sealed", sa.LargeBinary),
+    sa.Index(
+        "ix_paraph_audit_context_tag",
+        "context_tag",
+        sqlite_where=_WITH_CONTEXT,
+        postgresql_where=_WITH_CONTEXT,
+    ),
 )
 
 api_keys = sa.Table(

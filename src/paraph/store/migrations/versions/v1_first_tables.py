@@ -79,6 +79,14 @@ def upgrade() -> None:
         sa.Column("context_tag", sa.Text),
         sa.Column("sealed", sa.LargeBinary),
     )
+    with_context = sa.text("context_tag IS NOT NULL")
+    op.create_index(
+        "ix_paraph_audit_context_tag",
+        "paraph_audit",
+        ["context_tag"],
+        sqlite_where=with_context,
+        postgresql_where=with_context,
+    )
     op.create_table(
         "paraph_api_keys",
         _required("id", sa.Text, primary_key=True),
