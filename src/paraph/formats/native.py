@@ -60,8 +60,6 @@ def from_document(document: Any) -> Signature:
             raise FormatError(f"{name[:40]!r} is not a field of paraph JSON")
         if not isinstance(value, _FIELDS[name]):
             raise FormatError(f'"{name}" is of the wrong type')
-    if not 0 < fields.get("units_per_mm", 1) < 1e18:
-        raise FormatError('"units_per_mm" must be a positive number')
     return Signature(
         fields.get("x", []),
         fields.get("y", []),
@@ -69,7 +67,7 @@ def from_document(document: Any) -> Signature:
         fields.get("pressure"),
         fields.get("stroke"),
         channels=fields.get("channels"),
-        air=_air(fields["air"], len(fields.get("x", ()))) if "air" in fields else None,
+        air=_air(fields["air"]) if "air" in fields else None,
         units_per_mm=fields.get("units_per_mm"),
         device=fields.get("device"),
         recorded_at=_date(fields["recorded_at"]) if "recorded_at" in fields else None,
@@ -86,13 +84,10 @@ def _lists(holder: object, names: tuple[str, ...]) -> dict[str, list[float]]:
     return {name: listed(each) for name in names if (each := getattr(holder, name)) is not None}
 
 
-def _air(fields: dict[str, Any], points: int) -> AirPath:
-    air = AirPath(
+def _air(fields: dict[str, Any]) -> AirPath:
+    return AirPath(
         fields.get("x", []), fields.get("y", []), fields.get("t"), fields.get("before", [])
     )
-    if (np.diff(air.before, prepend=0, append=points) < 0).any():
-        raise FormatError('"air": "before" must hold indices of points, in order')
-    return air
 
 
 def _date(text: str) -> datetime:

@@ -1,6 +1,7 @@
 """The answer to "did this writer sign?", and the bar that a score must reach."""
 
 import math
+import sys
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from numbers import Real
@@ -36,7 +37,7 @@ def threshold_for(security: str | None = None, threshold: float | None = None) -
         return _THRESHOLDS[Security(level)]
     if security is not None:
         raise InvalidArgument("give a security level or a threshold, not both")
-    if not isinstance(threshold, Real) or not math.isfinite(threshold):
+    if not (isinstance(threshold, Real) and abs(threshold) <= sys.float_info.max):
         raise InvalidArgument("the threshold must be a finite number")
     return float(threshold)
 

@@ -50,7 +50,8 @@ class Pooling:
         """Return what a probe's distance is divided by, given the references' square matrix."""
         if between.shape[-1] == 1:
             return np.ones(between.shape[:-2])
-        return np.asarray((spread(between).clip(self.least, self.most) / self.typical) ** self.power)
+        clamped = spread(between).clip(self.least, self.most)
+        return np.asarray((clamped / self.typical) ** self.power)
 
     def distance(self, to_references: Floats, between: Floats) -> Floats:
         """Pool distances of shape (..., references) into shape (...)."""
@@ -113,6 +114,8 @@ class Calibration:
     scales: Mapping[Evidence, tuple[Scale, ...]]
 
     def __post_init__(self) -> None:
+        if not self.scales or sorted(self.scales) != list(Evidence)[: len(self.scales)]:
+            raise MethodError("a calibration needs each level of evidence below its best")
         if self.poolings.keys() != self.scales.keys() or any(
             len(scales) != MAX_REFERENCES for scales in self.scales.values()
         ):

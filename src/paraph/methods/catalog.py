@@ -28,9 +28,12 @@ def resolve(method: MethodSpec = None) -> CalibratedMethod:
     """
     if isinstance(method, CalibratedMethod):
         return method
-    if method is None or method in names():
-        return _shipped(method or DEFAULT)
-    if isinstance(method, str | os.PathLike) and Path(method).is_file():
+    if method is None:
+        return _shipped(DEFAULT)
+    if isinstance(method, str) and method.lower() in names():
+        return _shipped(method.lower())
+    # Unlike Path.is_file, this takes a name that is too long for a file as no file.
+    if isinstance(method, str | os.PathLike) and os.path.isfile(method):  # noqa: PTH113
         return load(method)
     if isinstance(method, Method) and not isinstance(method, type):
         kin = (_shipped(name) for name in names() if name.startswith(method.name))

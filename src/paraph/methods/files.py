@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
@@ -31,8 +32,13 @@ def save(fitted: CalibratedMethod, path: str | os.PathLike[str]) -> None:
         for fold in fitted.folds
     ]
     partial = Path(f"{os.fspath(path)}.partial")
-    partial.write_text(json.dumps(document, separators=(",", ":"), allow_nan=False) + "\n")
-    partial.replace(path)
+    try:
+        partial.write_text(json.dumps(document, separators=(",", ":"), allow_nan=False) + "\n")
+        partial.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise MethodError(f"{os.fspath(path)} cannot be written: {error.strerror}") from None
 
 
 def load(path: str | os.PathLike[str]) -> CalibratedMethod:
@@ -47,7 +53,7 @@ def load(path: str | os.PathLike[str]) -> CalibratedMethod:
         return _parse(json.loads(Path(path).read_bytes()))
     except (ParaphError, OSError) as error:
         raise MethodError(f"{os.fspath(path)}: {error}") from None
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         raise MethodError(f"{os.fspath(path)}: not a method file, or a damaged one") from None
 
 
@@ -79,7 +85,8 @@ def _parse(document: dict[str, Any]) -> CalibratedMethod:
     if document["version"] > _VERSION:
         raise MethodError("it was written by a newer release of paraph")
     method = _method(document["method"], document)
-    fitted_on, trained_on = (frozenset(document[key].split()) for key in ("fitted_on", "trained_on"))
+    fitted_on = frozenset(document["fitted_on"].split())
+    trained_on = frozenset(document["trained_on"].split())
     folds = []
     for fold in document["folds"]:
         held_out = fold["held_out"].split()

@@ -1,5 +1,7 @@
 """A clock that methods can divide by."""
 
+from typing import cast
+
 import numpy as np
 
 from paraph.signature.trajectory import Floats, Signature
@@ -19,6 +21,15 @@ def steady_clock(signature: Signature) -> Floats:
     batches. Each ordinary step therefore becomes the mean of those around it. Pen lifts and
     skipped samples keep their length.
     """
+    kept = vars(signature)  # The method and the replay check both ask, and neither may change it.
+    if "_clock" not in kept:
+        clock = _steadied(signature)
+        clock.setflags(write=False)
+        kept["_clock"] = clock
+    return cast(Floats, kept["_clock"])
+
+
+def _steadied(signature: Signature) -> Floats:
     if signature.t is None:
         return np.arange(len(signature)) / NOMINAL_RATE
     steps = np.minimum(signature.t[1:] - signature.t[:-1], MAX_PAUSE)

@@ -1,10 +1,10 @@
 """One pen trajectory, checked once and never changed."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from itertools import pairwise
+from numbers import Real
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -110,8 +110,7 @@ class Signature:
         count = len(x)
         if count == 0:
             raise InvalidSignature("there are no pen-down points")
-        if units_per_mm is not None and not 0 < units_per_mm < math.inf:
-            raise InvalidSignature("units_per_mm must be a positive number")
+        _check_extras(count, channels, air, units_per_mm, device, recorded_at)
         others = {name: _channel(name, values, count) for name, values in (channels or {}).items()}
         vars(self).update(
             x=x,
@@ -187,8 +186,34 @@ def _same(first: Any, second: Any) -> bool:
     return bool(first == second)
 
 
+def _check_extras(
+    count: int, channels: Any, air: Any, units_per_mm: Any, device: Any, recorded_at: Any
+) -> None:
+    """Refuse what could be stored but not read back."""
+    if channels is not None and not (
+        isinstance(channels, Mapping) and all(isinstance(name, str) for name in channels)
+    ):
+        raise InvalidSignature("channels must map names to sequences of numbers")
+    if units_per_mm is not None and not (
+        isinstance(units_per_mm, Real) and 0 < units_per_mm < _MAX_MAGNITUDE
+    ):
+        raise InvalidSignature("units_per_mm must be a positive number")
+    for name, value, kind in (
+        ("air", air, AirPath),
+        ("device", device, str),
+        ("recorded_at", recorded_at, datetime),
+    ):
+        if not (value is None or isinstance(value, kind)):
+            raise InvalidSignature(f"{name} must be of type {kind.__name__}")
+    if air and (np.diff(air.before, prepend=0, append=count) < 0).any():
+        raise InvalidSignature("air's before must hold indices of points, in order")
+
+
 def _channel(name: str, values: ArrayLike, count: int | None = None) -> Floats:
     try:
+        # NumPy would cast complex numbers, dates and durations without a word.
+        if getattr(getattr(values, "dtype", None), "kind", None) in ("c", "m", "M"):
+            raise TypeError
         array = np.array(values, dtype=np.float64)
     except (TypeError, ValueError, OverflowError):
         raise InvalidSignature(f"{name} must be a sequence of numbers") from None
