@@ -1,17 +1,19 @@
 """Commands that measure error rates and repeat the papers' experiments."""
 
+import os
 import sys
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraph.cli import research_tables as tables
-from paraph.cli.common import AsJson, Workers, print_json, progress_bar
+from paraph.cli.common import AsJson, Workers, note, print_json, print_table, progress_bar, say
 from paraph.cli.corpora import read_corpus
 from paraph.cli.files import Columns, FlipY, FormatName, Rate
 from paraph.errors import InvalidArgument
+
+if TYPE_CHECKING:
+    from paraph.report.research.tables import Summary
 
 reproduce = typer.Typer(help="Repeat a paper's experiments on a corpus.", no_args_is_help=True)
 
@@ -19,10 +21,15 @@ _METHOD = "A name, a method file, or package.module:name of your own distance fu
 CorpusPath = Annotated[Path, typer.Argument(help="A folder, a zip or a manifest CSV.")]
 Draws = Annotated[int, typer.Option(help="How many times to draw the references.")]
 Seed = Annotated[int, typer.Option(help="Seeds all that is drawn at random.")]
+Report = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Write a page of plots, index.html, here.")
+]
 
 
 def evaluate(
-    corpus: CorpusPath,
+    corpus: Annotated[
+        Path, typer.Argument(help="A folder, a zip or a manifest CSV; or a file of scores.")
+    ],
     method: Annotated[list[str] | None, typer.Option(help=f"{_METHOD} Repeat to compare.")] = None,
     protocol: Annotated[
         str, typer.Option(help="first: enrol the first signatures. random: draw them from all.")
@@ -33,7 +40,19 @@ def evaluate(
     pressure: Annotated[bool, typer.Option(help="Judge pressure, where there is any.")] = True,
     shape_only: Annotated[bool, typer.Option("--shape-only", help="Judge shape alone.")] = False,
     gallery_size: Annotated[int, typer.Option(help="The most writers searched together.")] = 100,
+    against: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Compare with another system's scores on this corpus."),
+    ] = None,
+    distances: Annotated[
+        bool, typer.Option("--distances", help="In the score files, lower is more alike.")
+    ] = False,
+    report: Report = None,
     scores: Annotated[Path | None, typer.Option(help="Write every score to this CSV file.")] = None,
+    export: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write scores for pyeer and bob.measure here."),
+    ] = None,
     workers: Workers = None,
     as_json: AsJson = False,
     file_format: FormatName = None,
@@ -43,11 +62,15 @@ def evaluate(
 ) -> None:
     """Measure error rates on a corpus of genuine and forged signatures."""
     from paraph import evaluation
+    from paraph.evaluation.score_files import is_score_file
+    from paraph.report.research.tables import of_evaluation
 
-    if scores is not None:
-        _check_score_file(scores, corpus)
+    _check_score_file(scores, [corpus, *(against or [])])
+    _check_folder(export)
+    _check_report(report)
     _find_own_modules(method or [])
-    samples = read_corpus(corpus, format=file_format, rate=rate, flip_y=flip_y, columns=columns)
+    options = {"format": file_format, "rate": rate, "flip_y": flip_y, "columns": columns}
+    samples = corpus if is_score_file(corpus) else read_corpus(corpus, **options)
     with progress_bar("Scoring") as progress:
         results = evaluation.evaluate(
             samples,
@@ -59,15 +82,24 @@ def evaluate(
             pressure=pressure,
             shape_only=shape_only,
             gallery_size=gallery_size,
+            against=against or (),
+            distances=distances,
             workers=workers,
             progress=progress,
         )
+    # Files come first, since a pipe that closes ends the command.
+    if scores is not None:
+        results.write_scores(scores)
+    if export is not None:
+        results.export(export)
+    if report is not None:
+        from paraph.report.research.page import write_evaluation
+
+        note(f"Wrote {write_evaluation(results, report)}")
     if as_json:
         print_json(results.to_dict())
     else:
-        tables.print_evaluation(results)
-    if scores is not None:
-        results.write_scores(scores)
+        _print(of_evaluation(results))
 
 
 @reproduce.command()
@@ -78,6 +110,7 @@ def schimke(
     ] = None,
     draws: Draws = 10,
     seed: Seed = 0,
+    report: Report = None,
     workers: Workers = None,
     as_json: AsJson = False,
     file_format: FormatName = None,
@@ -87,17 +120,23 @@ def schimke(
 ) -> None:
     """Identify and verify by event strings, as Schimke, Vielhauer and Dittmann did."""
     from paraph.evaluation import reproduce_schimke
+    from paraph.report.research.papers import of_schimke
 
+    _check_report(report)
     _find_own_modules([method] if method else [])
     samples = read_corpus(corpus, format=file_format, rate=rate, flip_y=flip_y, columns=columns)
     with progress_bar("Scoring") as progress:
         rows = reproduce_schimke(
             samples, method, draws=draws, seed=seed, workers=workers, progress=progress
         )
+    if report is not None:
+        from paraph.report.research.page import write_schimke
+
+        note(f"Wrote {write_schimke(samples.name, draws, rows, report)}")
     if as_json:
-        print_json({"corpus": samples.name, "draws": draws, "rows": list(map(asdict, rows))})
+        print_json({"corpus": samples.name, "draws": draws, "rows": [r.to_dict() for r in rows]})
     else:
-        tables.print_schimke(samples.name, draws, rows)
+        _print(of_schimke(samples.name, draws, rows))
 
 
 @reproduce.command()
@@ -105,6 +144,7 @@ def doroz(
     corpus: CorpusPath,
     tolerance: Annotated[float, typer.Option(help="Values this close count as equal.")] = 0.05,
     block: Annotated[int, typer.Option(help="Which four genuine signatures the grid uses.")] = 1,
+    report: Report = None,
     workers: Workers = None,
     as_json: AsJson = False,
     file_format: FormatName = None,
@@ -114,16 +154,32 @@ def doroz(
 ) -> None:
     """Search the grid of weights and normalisations, as Doroz, Wróbel and Porwik did."""
     from paraph.evaluation import reproduce_doroz
+    from paraph.report.research.papers import of_doroz
 
+    _check_report(report)
     samples = read_corpus(corpus, format=file_format, rate=rate, flip_y=flip_y, columns=columns)
     with progress_bar("Searching the grid") as progress:
         results = reproduce_doroz(
             samples, tolerance=tolerance, block=block, workers=workers, progress=progress
         )
+    if report is not None:
+        from paraph.report.research.page import write_doroz
+
+        note(f"Wrote {write_doroz(samples.name, results, report)}")
     if as_json:
-        print_json({"corpus": samples.name} | asdict(results))
+        print_json({"corpus": samples.name} | results.to_dict())
     else:
-        tables.print_doroz(samples.name, results)
+        _print(of_doroz(samples.name, results))
+
+
+def _print(summary: "Summary") -> None:
+    for line in (summary.title, *summary.notes):
+        say(line)
+    for table in summary.tables:
+        if table.rows:
+            for line in ("", table.title, ""):
+                say(line)
+            print_table(table.header, table.rows)
 
 
 def _find_own_modules(methods: list[str]) -> None:
@@ -132,8 +188,30 @@ def _find_own_modules(methods: list[str]) -> None:
         sys.path.append(str(Path.cwd()))
 
 
-def _check_score_file(scores: Path, corpus: Path) -> None:
+def _check_score_file(scores: Path | None, inputs: list[Path]) -> None:
+    """Refuse now, and not after minutes of work. So do the checks below."""
+    if scores is None:
+        return
     if scores.is_dir() or not scores.parent.is_dir():
         raise InvalidArgument(f"{scores} must be a file in a folder that exists")
-    if scores.resolve() == corpus.resolve():
-        raise InvalidArgument(f"{scores} is the corpus itself; write the scores elsewhere")
+    if not scores.exists():
+        _check_folder(scores.parent)
+    if scores.resolve() in {each.resolve() for each in inputs}:
+        raise InvalidArgument(f"{scores} is being read; write the scores elsewhere")
+
+
+def _check_folder(folder: Path | None) -> None:
+    if folder is not None:
+        nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+        if not nearest.is_dir():
+            raise InvalidArgument(f"{nearest} is a file; name a folder to write in")
+        if not os.access(nearest, os.W_OK):
+            raise InvalidArgument(f"you may not write in {nearest}")
+
+
+def _check_report(folder: Path | None) -> None:
+    if folder is not None:
+        from paraph.report.research.page import page_in
+
+        _check_folder(folder)
+        page_in(folder)

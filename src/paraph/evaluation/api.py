@@ -1,18 +1,20 @@
 """Evaluating methods on a corpus."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import cast
+from typing import Any
 
 import numpy as np
 
 from paraph.errors import CorpusError, InvalidArgument
 from paraph.evaluation import protocols
+from paraph.evaluation.comparing import compare
 from paraph.evaluation.custom import AnyMethod, method_for
 from paraph.evaluation.progress import Progress, in_parts, silent
-from paraph.evaluation.rates import forgery_rates, identification_rates, level_rates
-from paraph.evaluation.results import Evaluation, Result
+from paraph.evaluation.results import Difference, Evaluation, Result, Scored
+from paraph.evaluation.score_files import is_score_file, read_scores
 from paraph.evaluation.scoring import Rules, score
 from paraph.evaluation.writers import (
     GENUINE,
@@ -27,6 +29,7 @@ from paraph.methods.protocol import Workers
 from paraph.signature import Evidence, Signature
 
 Transform = Callable[[Signature], Signature]
+ScorePath = str | os.PathLike[str]
 
 
 def evaluate(
@@ -41,16 +44,20 @@ def evaluate(
     shape_only: bool = False,
     transform: Transform | None = None,
     gallery_size: int = protocols.GALLERY_SIZE,
+    against: ScorePath | Sequence[ScorePath] = (),
+    distances: bool = False,
     workers: Workers | None = None,
     progress: Progress = silent,
 ) -> Evaluation:
     """Measure error rates with the scores that `Template.verify` would give.
 
     A writer whom a method was fitted on is scored by the fold of it that never saw them, or else
-    left out. No enrolment or replay checks apply.
+    left out. No enrolment or replay checks apply. Several methods are rated on the trials that all
+    of them scored.
 
     Args:
-        corpus: A folder, zip or manifest, or what `read_corpus` returned.
+        corpus: A folder, zip or manifest, or what `read_corpus` returned. Or a score file,
+            which takes no methods or protocol.
         methods: Names, method files, configured methods, functions `f(probe, reference)` that
             return a distance, or "package.module:name" of one. By default, the default method.
         protocol: "first" enrols each writer's first signatures. "random" draws them from all,
@@ -60,6 +67,8 @@ def evaluate(
         transform: Changes each probe, and no reference, for instance to mimic another device.
         gallery_size: More writers than this are dealt at random into groups. Searches and random
             forgeries stay within a group.
+        against: Other systems' score files, to rate beside the methods on the same trials.
+        distances: In the score files, lower is more alike.
         workers: Threads, or an executor. By default, one thread for each core.
         progress: Called with the work done and the total.
 
@@ -72,8 +81,20 @@ def evaluate(
     protocols.check_count("draws", draws, 1, 100)
     protocols.check_count("seed", seed, 0, 2**32 - 1)
     protocols.check_count("gallery_size", gallery_size, 2, 1_000)
-    several = isinstance(methods, Sequence) and not isinstance(methods, str)
-    named = _named(cast(Sequence[AnyMethod], methods if several else [methods]))
+    others = [each for path in _listed(against) for each in _paired_scores(path, distances)]
+    if isinstance(corpus, str | os.PathLike) and is_score_file(path := Path(corpus)):
+        asked = methods, protocol, references, pressure, shape_only, transform
+        if asked != (None, "first", 5, True, False, None):
+            raise InvalidArgument(
+                f"{path.name} holds scores, so no method or protocol applies; to compare them "
+                "with a method, give the corpus, and this file as --against"
+            )
+        own = _paired_scores(path, distances) if others else read_scores(path, distances=distances)
+        count = max(int(each.trials.draw.max()) + 1 for each in own)
+        return Evaluation(path.name, None, None, count, int(seed), *_compared(own + others, seed))
+    if distances and not others:
+        raise InvalidArgument("distances applies to score files alone")
+    named = _named(_listed(methods))
 
     corpus = corpus_of(corpus)
     everyone = writers_of(corpus)
@@ -97,29 +118,34 @@ def evaluate(
     evidence = Evidence.SHAPE if shape_only else Evidence.PRESSURE if pressure else Evidence.TIMING
     rules = Rules(evidence, probes, workers=workers)
 
-    def result(name: str, fitted: CalibratedMethod, report: Progress) -> Result:
-        fits = unseen_fits(fitted, writers)
-        galleries = protocols.galleries([w for w in writers if w.name in fits], gallery_size, seed)
-        trials, searches, refused = score(galleries, fits, chosen, rules, report)
+    fits = [unseen_fits(fitted, writers) for _, fitted in named]
+    unseen = [writer for writer in writers if all(writer.name in each for each in fits)]
+    if not unseen:
+        raise CorpusError("every writer was fitted on by one of these methods; evaluate them apart")
+    galleries = protocols.galleries(unseen, gallery_size, seed)
+
+    def scored(
+        name: str, fitted: CalibratedMethod, own: Mapping[str, CalibratedMethod], report: Progress
+    ) -> Scored:
+        trials, searches, refused = score(galleries, own, chosen, rules, report)
         if GENUINE not in trials.kind:
             raise CorpusError("every genuine probe was refused: too short, or without time")
-        calibrated = all(fit.calibration for fit in fits.values())
-        return Result(
+        return Scored(
             method=name,
             version=fitted.version,
             evidence=tuple(Evidence(level).name.lower() for level in np.unique(trials.evidence)),
-            writers=len(fits),
-            out_of_fold=sum(fit is not fitted for fit in fits.values()),
-            fitted_on=len(writers) - len(fits),
+            calibrated=all(own[writer.name].calibration for writer in unseen),
+            out_of_fold=sum(own[writer.name] is not fitted for writer in unseen),
+            fitted_on=len(writers) - len(own),
             gallery_size=max(map(len, galleries)),
             refused=tuple(sorted(refused)),
-            forgeries=forgery_rates(trials, seed),
-            levels=level_rates(trials) if calibrated else {},
-            identification=identification_rates(searches, calibrated=calibrated),
             trials=trials,
             searches=searches,
         )
 
+    parts = in_parts(list(zip(named, fits, strict=True)), progress)
+    ours = [scored(*method, own, report) for (method, own), report in parts]
+    results, differences = _compared(ours + others, seed)
     return Evaluation(
         corpus=corpus.name,
         protocol=protocol,
@@ -129,20 +155,44 @@ def evaluate(
         unreadable=tuple(file.name for file in corpus.unreadable),
         unusable=tuple(sample.name for sample in corpus.samples if id(sample) not in kept),
         too_few=tuple(writer.name for writer in everyone if len(writer.genuine) <= references),
-        results=tuple(result(*method, report) for method, report in in_parts(named, progress)),
+        results=results,
+        differences=differences,
     )
 
 
+def _listed(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, Sequence) and not isinstance(given, str) else [given]
+
+
 def _named(methods: Sequence[AnyMethod]) -> list[tuple[str, CalibratedMethod]]:
-    """Resolve the methods, and give each a name of its own."""
     if not methods:
         raise InvalidArgument("name at least one method")
-    named: dict[str, CalibratedMethod] = {}
-    for position, method in enumerate(methods, 1):
-        fitted = method_for(method)
-        name = Path(method).name if isinstance(method, str | os.PathLike) else fitted.name
-        named[f"{name} ({position})" if name in named else name] = fitted
-    return list(named.items())
+    return [
+        (Path(method).name if isinstance(method, str | os.PathLike) else fitted.name, fitted)
+        for method, fitted in zip(methods, map(method_for, methods), strict=True)
+    ]
+
+
+def _paired_scores(path: ScorePath, distances: bool) -> list[Scored]:
+    if not isinstance(path, str | os.PathLike):
+        raise InvalidArgument("against takes the paths of score files")
+    found = read_scores(Path(path), distances=distances)
+    if not all(each.trials.named for each in found):
+        raise CorpusError(f"{path}: to be compared, every row must name its writer and its probe")
+    return found
+
+
+def _compared(
+    methods: Sequence[Scored], seed: int
+) -> tuple[tuple[Result, ...], tuple[Difference, ...]]:
+    """Give each method a name of its own, and compare them."""
+    named: dict[str, Scored] = {}
+    for position, each in enumerate(methods, 1):
+        name = each.method
+        while name in named:
+            name += f" ({position})"
+        named[name] = replace(each, method=name)
+    return compare(list(named.values()), seed)
 
 
 def _transformed(signature: Signature, transform: Transform) -> Signature | None:

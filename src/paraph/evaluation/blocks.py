@@ -61,7 +61,8 @@ class Block(NamedTuple):
     @property
     def cells(self) -> Floats:
         """Each probe's work, as the cells of its edit tables over the recorded points."""
-        return np.array(list(map(len, self.probes)), float) * sum(map(len, self.references))
+        columns = sum(map(len, self.references))
+        return np.array([len(probe) * columns for probe in self.probes], dtype=float)
 
 
 def measure(

@@ -1,7 +1,8 @@
 """The experiments of Doroz, Wróbel and Porwik (2009)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from dataclasses import replace as changed
 from itertools import combinations_with_replacement, product
 from typing import Any
 
@@ -13,6 +14,8 @@ from paraph.evaluation.blocks import threads
 from paraph.evaluation.metrics import equal_error
 from paraph.evaluation.progress import Progress, in_parts, silent
 from paraph.evaluation.protocols import check_count
+from paraph.evaluation.results import Scored, figures
+from paraph.evaluation.trials import Searches, Trials
 from paraph.evaluation.writers import (
     GENUINE,
     RANDOM,
@@ -70,6 +73,7 @@ class DorozResults:
         best: The five best rows for each normalisation, chosen on the pairs that they are rated on.
         unit: The best row with all operation weights 1, for each normalisation.
         paper_row, best_row: The paper's best row and the grid's, on each block.
+        scored: The pairs of the grid's block, by the paper's row and each normalisation's best.
     """
 
     tolerance: float
@@ -81,6 +85,10 @@ class DorozResults:
     ranking: list[FeatureRank]
     paper_row: list[DorozRow]
     best_row: list[DorozRow]
+    scored: list[Scored] = field(repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return figures(self)
 
 
 class RoundRobin:
@@ -94,6 +102,7 @@ class RoundRobin:
         self._sequences = [[each[name] for each in encoded] for name in self.features]
         self._batches = [distance.prepare(each) for each in self._sequences]
         self._workers = threads(workers)
+        self._samples = samples
 
         writer = np.array([sample.writer for sample in samples])
         forged = np.array([not sample.genuine for sample in samples])
@@ -125,8 +134,29 @@ class RoundRobin:
     ) -> DorozRow:
         """Rate one row of the grid."""
         weights = {name: weight for name, weight in weights.items() if name in self.features}
-        distances = self._distances(list(weights), tolerance, operations, normalize)
-        return self.row(normalize, operations, weights, np.dot(list(weights.values()), distances))
+        distances = self._weighted(tolerance, normalize, operations, weights)
+        return self.row(normalize, operations, weights, distances)
+
+    def scored(self, name: str, tolerance: float, row: DorozRow) -> Scored:
+        """Return a row's pairs as trials, in which the forged or else the earlier is the probe.
+
+        Each genuine signature is also searched for among all the other genuine ones.
+        """
+        distances = self._weighted(tolerance, row.normalize, row.operations, row.weights)
+        labels = [(each.writer, each.name or str(n)) for n, each in enumerate(self._samples)]
+        writers, names = np.array(labels, dtype=object).T
+        forged = np.array([not sample.genuine for sample in self._samples])
+        kinds = np.select(list(self.kinds.values()), list(self.kinds), "").astype(object)
+        first, second = np.nonzero(self._pairs)
+        probes, claimed = np.where(forged[second], (second, first), (first, second))
+        zeros, blank = np.zeros(len(probes), int), np.full(len(probes), np.nan)
+        trials = Trials(
+            writers[claimed], kinds, names[probes], zeros, -distances, writers[probes],
+            distances, blank, zeros,
+        )  # fmt: skip
+        turned = changed(trials, writer=trials.source, probe=names[claimed], source=trials.writer)
+        searches = Searches.among(Trials.joined([trials, turned[~forged[probes]]]))
+        return Scored(method=name, gallery_size=len(set(writers)), trials=trials, searches=searches)
 
     def row(
         self, normalize: str, operations: Operations, weights: dict[str, float], distances: Floats
@@ -145,6 +175,12 @@ class RoundRobin:
         """Return the pooled EER of each row of feature weights."""
         genuine, others = distances[:, self.kinds[GENUINE]], distances[:, ~self.kinds[GENUINE]]
         return np.array([equal_error(w @ genuine, w @ others).eer for w in -weightings])
+
+    def _weighted(
+        self, tolerance: float, normalize: str, operations: Operations, weights: dict[str, float]
+    ) -> Floats:
+        distances = self._distances(list(weights), tolerance, operations, normalize)
+        return np.asarray(np.dot(list(weights.values()), distances))
 
     def _distances(
         self, names: Sequence[str], tolerance: float, operations: Operations, normalize: Any
@@ -201,6 +237,7 @@ def reproduce_doroz(
         paper.settings()["weights"],
     )
     ours = rows[0].normalize, rows[0].operations, rows[0].weights
+    paper_row = [each.run(paper.tolerance, *theirs) for each in blocks]
     return DorozResults(
         tolerance=tolerance,
         block=block,
@@ -209,8 +246,12 @@ def reproduce_doroz(
         best=best,
         unit=[next(row for row in each if row.operations == (1, 1, 1)) for each in ranked],
         ranking=sorted(ranking, key=lambda rank: (-round(rank.mean_weight, 9), rank.alone)),
-        paper_row=[each.run(paper.tolerance, *theirs) for each in blocks],
+        paper_row=paper_row,
         best_row=[each.run(tolerance, *ours) for each in blocks],
+        scored=[
+            searched.scored("the paper's row", paper.tolerance, paper_row[block - 1]),
+            *(searched.scored(f"best {each[0].normalize}", tolerance, each[0]) for each in ranked),
+        ],
     )
 
 

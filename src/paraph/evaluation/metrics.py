@@ -10,6 +10,7 @@ from paraph.errors import InvalidArgument
 from paraph.signature import Floats, Integers
 
 _RESAMPLES = 1_000
+_GROUPS = 2_000  # More writers than this are resampled in groups, to bound the memory.
 _GRID = 400  # Thresholds from either kind of score, in the bootstrap.
 
 
@@ -54,27 +55,42 @@ def eer_interval(
     scores: Floats, genuine: NDArray[np.bool_], writers: NDArray[Any], seed: int = 0
 ) -> tuple[float, float] | None:
     """Return the EER's 95 % interval by resampling whole writers, whose trials are correlated."""
-    numbers: dict[Any, int] = {}
-    owner = np.array([numbers.setdefault(writer, len(numbers)) for writer in writers])
-    if len(numbers) < 2:
+    return central(resampled_eers(scores, genuine, writers, seed))
+
+
+def central(resampled: Floats) -> tuple[float, float] | None:
+    """Return the central 95 % of a figure's resamples, if there are any."""
+    if not len(resampled):
         return None
+    low, high = np.quantile(resampled, (0.025, 0.975))
+    return float(low), float(high)
+
+
+def resampled_eers(
+    scores: Floats, genuine: NDArray[np.bool_], writers: NDArray[Any], seed: int = 0
+) -> Floats:
+    """Return the EERs of resamples of the writers: the same resamples for the same trials."""
+    names = sorted(set(writers))
+    if len(names) < 2:
+        return np.empty(0)
+    groups = min(len(names), _GROUPS)
+    numbers = {name: number % groups for number, name in enumerate(names)}
+    owner = np.array([numbers[writer] for writer in writers])
     # Errors lie in the low genuine scores and the high forged ones, so the grid is finest there.
     tails = (np.sort(scores[genuine]), np.sort(scores[~genuine])[::-1])
     grid = [tail[np.geomspace(1, len(tail), _GRID).astype(int) - 1] for tail in tails]
     thresholds = np.unique(np.concatenate([*grid, [math.inf]]))
     bins = thresholds.searchsorted(scores, side="right")
-    counts = np.zeros((2, len(numbers), len(thresholds) + 1))
+    counts = np.zeros((2, groups, len(thresholds) + 1))
     np.add.at(counts, (genuine.astype(int), owner, bins), 1)
 
     rng = np.random.default_rng(seed)
-    drawn = rng.multinomial(len(numbers), np.full(len(numbers), 1 / len(numbers)), _RESAMPLES)
+    drawn = rng.multinomial(groups, np.full(groups, 1 / groups), _RESAMPLES)
     below = drawn @ counts.cumsum(axis=2)
     below = below[:, below[:, :, -1].all(axis=0)]
     passed, frr = below[:, :, :-1] / below[:, :, -1:]
     far = 1 - passed
-    eers = (far + frr)[np.arange(len(far)), _crossing(far, frr)] / 2
-    low, high = np.quantile(eers, (0.025, 0.975))
-    return float(low), float(high)
+    return np.asarray((far + frr)[np.arange(len(far)), _crossing(far, frr)] / 2)
 
 
 def _crossing(far: NDArray[Any], frr: NDArray[Any]) -> Integers:

@@ -78,12 +78,16 @@ def forgery_rates(trials: Trials, seed: int = 0) -> dict[str, ForgeryRates]:
         genuine, forged = contest(trials, kind)
         if genuine.any():
             both, scores = genuine | forged, trials.score[forged]
+            distinct = np.bincount(trials.draw[forged]).max()  # Further draws reuse the forgeries.
             rates[kind] = ForgeryRates(
                 **equal_error(trials.score[genuine], scores)._asdict(),
                 interval=eer_interval(trials.score[both], genuine[both], trials.writer[both], seed),
                 forgeries=len(scores),
                 genuine=int(genuine.sum()),
-                frr_at_far={far: frr_at_far(every_genuine, scores, far) for far in FIXED_FARS},
+                frr_at_far={
+                    far: frr_at_far(every_genuine, scores, far) if far * distinct >= 1 else None
+                    for far in FIXED_FARS
+                },
             )
     return rates
 

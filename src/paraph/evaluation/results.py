@@ -1,46 +1,65 @@
-"""What an evaluation returns, and its score file."""
+"""What an evaluation returns."""
 
-import csv
 import os
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, replace
-from itertools import repeat
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+from paraph.evaluation import exports
 from paraph.evaluation.rates import ForgeryRates, IdentificationRates, LevelRates
 from paraph.evaluation.trials import Searches, Trials
 from paraph.evaluation.writers import RANDOM, SKILLED
 
 
-@dataclass(frozen=True)
-class Result:
+def figures(record: Any) -> dict[str, Any]:
+    """Return a dataclass as plain values, without the bulk that its `repr` leaves out too."""
+    bulk = dict.fromkeys(each.name for each in fields(record) if not each.repr)
+    return {k: v for k, v in asdict(replace(record, **bulk)).items() if k not in bulk}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scored:
+    """One method's trials and searches, and how they came about.
+
+    Attributes:
+        version, evidence: Empty for scores from a file. The evidence is the levels that were
+            judged, of "shape", "timing" and "pressure".
+        calibrated: Whether the scores are on the common scale, so that security levels apply.
+        out_of_fold: How many of the writers the method was fitted on, and so a fold of it scored.
+        fitted_on: How many were left out, since the method and all its folds were fitted on them.
+        gallery_size: The most writers that were searched together.
+        refused: Probes that were not judged, such as one with no time.
+    """
+
+    method: str
+    version: str = ""
+    evidence: tuple[str, ...] = ()
+    calibrated: bool = False
+    out_of_fold: int = 0
+    fitted_on: int = 0
+    gallery_size: int
+    refused: tuple[str, ...] = ()
+    trials: Trials = field(repr=False)
+    searches: Searches = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Scored):
     """One method's figures, and the trials and searches behind them.
 
     Attributes:
-        evidence: The levels that were judged, of "shape", "timing" and "pressure".
         writers: How many were scored.
-        out_of_fold: How many of those the method was fitted on, and so a fold of it scored.
-        fitted_on: How many were left out, since the method and all its folds were fitted on them.
-        gallery_size: The most writers that were searched together.
-        refused: Probes that a template would not judge, such as one with no time.
+        unshared: How many of its trials were left out, since another method lacks them.
         forgeries: The rates for each kind of forgery.
         levels: The rates at each security level. Empty for a method with no calibration.
     """
 
-    method: str
-    version: str
-    evidence: tuple[str, ...]
     writers: int
-    out_of_fold: int
-    fitted_on: int
-    gallery_size: int
-    refused: tuple[str, ...]
+    unshared: int
     forgeries: dict[str, ForgeryRates]
     levels: dict[str, LevelRates]
     identification: IdentificationRates | None
-    trials: Trials = field(repr=False)
-    searches: Searches = field(repr=False)
 
     @property
     def skilled(self) -> ForgeryRates | None:
@@ -52,30 +71,46 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the figures, without the trials and searches."""
-        figures = asdict(replace(self, trials=self.trials[:0], searches=self.searches[:0]))
-        del figures["trials"], figures["searches"]
-        return figures
+        return figures(self)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A method's EER minus a baseline's, on the same trials. Below 0, the method errs less.
+
+    Attributes:
+        interval: Its 95 % interval, from resamples of the writers that both methods share.
+    """
+
+    method: str
+    baseline: str
+    kind: str
+    eer: float
+    interval: tuple[float, float] | None
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """The results of some methods on the same references. Index it by position or method name.
+    """The results of some methods on the same trials. Index it by position or method name.
 
     Attributes:
+        protocol, references: None for a score file, which does not say.
+        differences: For each kind of forgery and each pair of methods.
         unreadable, unusable: Files that could not be read, and signatures that are too slight or
             too long to judge. Neither counts in any rate.
         too_few: Writers left out for having no genuine signature beyond their references.
     """
 
     corpus: str
-    protocol: str
-    references: int
+    protocol: str | None
+    references: int | None
     draws: int
     seed: int
-    unreadable: tuple[str, ...]
-    unusable: tuple[str, ...]
-    too_few: tuple[str, ...]
     results: tuple[Result, ...]
+    differences: tuple[Difference, ...]
+    unreadable: tuple[str, ...] = ()
+    unusable: tuple[str, ...] = ()
+    too_few: tuple[str, ...] = ()
 
     def __getitem__(self, key: int | str) -> Result:
         if isinstance(key, str):
@@ -89,21 +124,15 @@ class Evaluation:
         return len(self.results)
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"results": [result.to_dict() for result in self.results]}
+        return vars(self) | {
+            "results": [result.to_dict() for result in self.results],
+            "differences": list(map(asdict, self.differences)),
+        }
 
     def write_scores(self, path: str | os.PathLike[str]) -> None:
         """Write a CSV file with one row for each verification."""
-        texts, numbers = ("writer", "source", "probe", "kind"), ("draw", "distance", "score")
-        with Path(path).open("w", encoding="utf-8", errors="replace", newline="") as file:
-            sheet = csv.writer(file)
-            sheet.writerow(("method", *texts, *numbers))
-            for result in self.results:
-                columns = vars(result.trials)
-                cells = [map(_as_text, columns[name]) for name in texts]
-                cells += [columns[name].tolist() for name in numbers]
-                sheet.writerows(zip(repeat(_as_text(result.method)), *cells, strict=False))
+        exports.write_table(self.results, Path(path))
 
-
-def _as_text(cell: str) -> str:
-    """Keep a spreadsheet from running a name as a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    def export(self, folder: str | os.PathLike[str]) -> None:
+        """Write the scores behind each EER as bob.measure and pyeer load them."""
+        exports.write_for_peers(self.results, Path(folder))

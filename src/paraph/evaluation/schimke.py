@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from paraph.evaluation.custom import AnyMethod, method_for
 from paraph.evaluation.metrics import equal_error
 from paraph.evaluation.progress import Progress, in_parts, silent
 from paraph.evaluation.rates import contest, forgery_kinds
+from paraph.evaluation.results import Scored, figures
 from paraph.evaluation.scoring import Rules, score
 from paraph.evaluation.trials import Searches, Trials
 from paraph.evaluation.writers import (
@@ -58,17 +60,25 @@ class SchimkeRow:
         other_folds: With that threshold chosen, for each fold of writers, on the other folds.
         paper_threshold: With the paper's 0.15. For event sets only.
         eer: For each kind of forgery.
+        out_of_fold, fitted_on: As in a `Result`.
+        refused: How many signatures a method would not judge. The event sets judge them all.
     """
 
     method: str
     references: int
     writers: int
     out_of_fold: int
+    fitted_on: int
+    refused: int
     identified: dict[str, float]
     none_wrong: Named
     other_folds: Named
     paper_threshold: Named | None
     eer: dict[str, float]
+    scored: Scored = field(repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return figures(self)
 
 
 def reproduce_schimke(
@@ -92,7 +102,10 @@ def reproduce_schimke(
         methods = {name: CalibratedMethod(replace(PAPER, event_set=name)) for name in EVENT_SETS}
     else:
         methods = {fitted.name: fitted for fitted in [method_for(method)]}
-    writers = [w for w in writers_of(corpus_of(corpus), check=not raw) if len(w.genuine) > 1]
+    corpus = corpus_of(corpus)
+    everyone = writers_of(corpus, check=not raw)
+    unusable = len(corpus.samples) - sum(len(w.genuine + w.forgeries) for w in everyone)
+    writers = [writer for writer in everyone if len(writer.genuine) > 1]
     if len(writers) < 2:
         raise CorpusError("this protocol needs 2 writers with 2 genuine signatures each")
     chosen = [
@@ -107,11 +120,12 @@ def reproduce_schimke(
     rows = []
     for (name, fitted), report in in_parts(list(methods.items()), progress):
         fits = unseen_fits(fitted, writers)
-        scored = [writer for writer in writers if writer.name in fits]
-        galleries = protocols.galleries(scored, protocols.GALLERY_SIZE, seed)
-        trials, searches, _ = score(galleries, fits, chosen, rules, report)
+        unseen = [writer for writer in writers if writer.name in fits]
+        galleries = protocols.galleries(unseen, protocols.GALLERY_SIZE, seed)
+        trials, searches, refused = score(galleries, fits, chosen, rules, report)
         for part, most in enumerate(REFERENCES):
             found = searches[searches.draw // draws == part]
+            own = trials[trials.draw // draws == part]
             genuine = found[found.kind == GENUINE]
             by_draw = [genuine[genuine.draw == draw] for draw in np.unique(genuine.draw)]
             rows.append(
@@ -120,6 +134,8 @@ def reproduce_schimke(
                     references=most,
                     writers=len(fits),
                     out_of_fold=sum(fit is not fitted for fit in fits.values()),
+                    fitted_on=len(writers) - len(fits),
+                    refused=unusable + len(refused),
                     identified={
                         kind: float(np.mean(found.rank[found.kind == kind] == 1))
                         for kind in (GENUINE, *forgery_kinds(found))
@@ -127,7 +143,14 @@ def reproduce_schimke(
                     none_wrong=_named([(each, _none_wrong(each)) for each in by_draw]),
                     other_folds=_named([fold for each in by_draw for fold in _crossed(each)]),
                     paper_threshold=_named([(genuine, -PAPER_THRESHOLD)]) if raw else None,
-                    eer=_eers(trials[trials.draw // draws == part]),
+                    eer=_eers(own),
+                    scored=Scored(
+                        method=f"set {name}" if raw else name,
+                        calibrated=all(fit.calibration for fit in fits.values()),
+                        gallery_size=max(map(len, galleries)),
+                        trials=own,
+                        searches=found,
+                    ),
                 )
             )
     return sorted(rows, key=lambda row: row.references)
@@ -151,7 +174,9 @@ def _named(parts: Sequence[tuple[Searches, float]]) -> Named:
 
 
 def _eers(trials: Trials) -> dict[str, float]:
+    contests = {kind: contest(trials, kind) for kind in forgery_kinds(trials)}
     return {
-        kind: equal_error(*(trials.score[side] for side in contest(trials, kind))).eer
-        for kind in forgery_kinds(trials)
+        kind: equal_error(trials.score[genuine], trials.score[forged]).eer
+        for kind, (genuine, forged) in contests.items()
+        if genuine.any()
     }

@@ -94,7 +94,7 @@ class _Gallery:
         self.fits = [fits[writer.name] for writer in writers]
         self.writers = np.array([writer.name for writer in writers], dtype=object)
         self.owner = np.arange(len(writers)).repeat(sizes)
-        self.names = np.array([sample.name for sample in samples], dtype=object)
+        self.names = np.array([s.name or f"#{n}" for n, s in enumerate(samples)], dtype=object)
         self.kinds = np.array([sample.kind for sample in samples], dtype=object)
         self.genuine = np.array([sample.genuine for sample in samples])
         self.searched = self.genuine | rules.search_forgeries

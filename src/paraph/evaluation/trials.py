@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from paraph.formats.corpus.layouts import GENUINE
 from paraph.signature import Floats, Integers
 
 Names = NDArray[np.object_]
@@ -56,6 +57,11 @@ class Trials(_Columns):
     spread: Floats
     evidence: Integers
 
+    @property
+    def named(self) -> bool:
+        """Whether every trial says whom it claims, and with which probe."""
+        return bool(self.writer.all() and self.probe.all())
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Searches(_Columns):
@@ -76,3 +82,30 @@ class Searches(_Columns):
     named: Flags
     misnamed: Flags
     stranger_named: Flags
+
+    @classmethod
+    def among(cls, trials: Trials) -> Self:
+        """Find the searches that trials amount to, if each genuine probe met every writer.
+
+        Of several scores against one writer the best counts. Nobody is named: there is no default.
+        """
+        own = trials[trials.kind == GENUINE] if trials.named else trials[:0]
+        firsts = {key: at for at, key in enumerate(zip(own.draw.tolist(), own.probe, strict=True))}
+        columns = {writer: at for at, writer in enumerate(dict.fromkeys(trials.writer))}
+        owners = set(zip(own.draw.tolist(), own.probe, own.writer, strict=True))
+        if len(owners) > len(firsts) or len(firsts) * len(columns) > len(trials):
+            firsts = {}
+        own, rows = own[np.array([*firsts.values()], int)], {k: n for n, k in enumerate(firsts)}
+        table = np.full((len(own), len(columns)), -np.inf)
+        cells = (trials.draw, trials.probe, trials.writer, trials.kind, trials.score)
+        for draw, probe, writer, kind, score in zip(*(c.tolist() for c in cells), strict=True):
+            row = rows.get((draw, probe))
+            if row is not None and (kind == GENUINE) == (writer == own.writer[row]):
+                table[row, columns[writer]] = max(table[row, columns[writer]], score)
+        if not np.isfinite(table).all():
+            own, table = own[:0], table[:0]
+        mine = np.arange(len(own)), np.array([columns[writer] for writer in own.writer], int)
+        scores, table[mine] = table[mine], -np.inf
+        ranks, never = 1 + (table >= scores[:, None]).sum(axis=1), np.zeros(len(own), bool)
+        rivals = table.max(axis=1, initial=-np.inf)
+        return cls(own.writer, own.kind, own.probe, own.draw, scores, ranks, rivals, *[never] * 3)

@@ -16,6 +16,7 @@ from paraph.signature import Signature
 
 FOLDS = 4
 GENUINE, RANDOM, SKILLED = "genuine", "random", "skilled"
+UNSPECIFIED = "unspecified"  # A forgery in a score file that does not say which kind.
 
 CorpusSpec = str | os.PathLike[str] | Corpus
 

@@ -123,7 +123,7 @@ def find_delimiter(lines: list[str]) -> str:
     return " "
 
 
-def split_cells(lines: list[str], delimiter: str) -> Iterator[Row]:
+def split_cells(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     """Yield the rows that hold anything."""
     spaced = (line.expandtabs(1) if delimiter == " " else line for line in lines)
     reader = csv.reader(spaced, delimiter=delimiter, skipinitialspace=True)

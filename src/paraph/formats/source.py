@@ -32,14 +32,18 @@ class Source:
     def text(self) -> str:
         if isinstance(self.content, str):
             return self.content.removeprefix("\ufeff")
-        from charset_normalizer import from_bytes
-
-        # Pen data is not prose, so no share of odd characters may rule an encoding out.
-        return str(from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=99).best() or "")
+        return decoded(self.content)
 
     @cached_property
     def sheet(self) -> Sheet:
         return split_text(self.text)
+
+
+def decoded(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    # Pen data is not prose, so no share of odd characters may rule an encoding out.
+    return str(from_bytes(content, cp_isolation=_ENCODINGS, threshold=99).best() or "")
 
 
 class naming:  # noqa: N801 (a class, like `suppress`, is quicker to enter than a generator)

@@ -81,10 +81,10 @@ def _label(cells: dict[str, str]) -> Label:
     path = cells["file"].replace("\\", "/").removeprefix("./")
     writer = unicodedata.normalize("NFC", cells["writer"])
     number = int(sitting[1]) if sitting[1] else None
-    return Label(path, path, writer, _kind(cells), number, cells.get("forger") or None)
+    return Label(path, path, writer, kind_in(cells), number, cells.get("forger") or None)
 
 
-def _kind(cells: dict[str, str]) -> str:
+def kind_in(cells: dict[str, str]) -> str:
     """Join what the columns say. A forgery must never pass for genuine, so doubt is refused."""
     verdicts, kinds = set(), set()
     for role in cells.keys() & {"genuine", "forged", "kind"}:

@@ -1,0 +1,58 @@
+"""Scores as files: our own table, and what pyeer and bob.measure load."""
+
+import csv
+import re
+from collections.abc import Sequence
+from itertools import repeat
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from paraph.evaluation.rates import contest
+
+if TYPE_CHECKING:
+    from paraph.evaluation.results import Result
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_LONGEST_NAME = 60
+
+
+def write_table(results: Sequence["Result"], path: Path) -> None:
+    texts, numbers = ("writer", "source", "probe", "kind"), ("draw", "distance", "score")
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        sheet = csv.writer(file)
+        sheet.writerow(("method", *texts, *numbers))
+        for result in results:
+            columns = vars(result.trials)
+            cells = [map(_as_text, columns[name]) for name in texts]
+            cells += [columns[name].tolist() for name in numbers]
+            sheet.writerows(zip(repeat(_as_text(result.method)), *cells, strict=False))
+
+
+def write_for_peers(results: Sequence["Result"], folder: Path) -> None:
+    """Write the scores behind each EER, under one name in each of three sub-folders."""
+    taken: set[str] = set()
+    for result in results:
+        for kind in result.forgeries:
+            name = f"{_as_file_name(result.method)}-{_as_file_name(kind)}"
+            while name.casefold() in taken:
+                name += "_"
+            taken.add(name.casefold())
+            trials = result.trials
+            genuine, forged = (trials.score[side].tolist() for side in contest(trials, kind))
+            contents = {
+                "bob": [f"1 {s}\n" for s in genuine] + [f"-1 {s}\n" for s in forged],
+                "pyeer/genuine": [f"{score}\n" for score in genuine],
+                "pyeer/forged": [f"{score}\n" for score in forged],
+            }
+            for place, lines in contents.items():
+                (folder / place).mkdir(parents=True, exist_ok=True)
+                (folder / place / f"{name}.txt").write_text("".join(lines))
+
+
+def _as_text(cell: str) -> str:
+    """Keep a spreadsheet from running a name as a formula."""
+    return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
+
+
+def _as_file_name(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", name, flags=re.ASCII).strip("_-")[:_LONGEST_NAME] or "_"

@@ -1,0 +1,1 @@
+"""Evaluations and reproductions, as tables for the terminal and as a page."""

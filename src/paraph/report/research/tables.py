@@ -1,0 +1,171 @@
+"""An evaluation in words and tables, for the terminal and the page alike."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from paraph.evaluation import Difference, Evaluation, Result
+from paraph.evaluation.rates import FIXED_FARS
+from paraph.matching import threshold_for
+
+_NAMES_SHOWN = 3
+_JUDGED = {"shape": "shape", "timing": "shape, timing", "pressure": "shape, timing, pressure"}
+
+
+class Table(NamedTuple):
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+class Summary(NamedTuple):
+    """What was run, what the reader must know of it, and the figures."""
+
+    title: str
+    notes: Sequence[str]
+    tables: Sequence[Table]
+
+
+def percent(rate: float | None) -> str:
+    return "-" if rate is None else f"{100 * rate:.2f} %"
+
+
+def of_evaluation(results: Evaluation) -> Summary:
+    draws = f", {results.draws} draws" if results.draws > 1 else ""
+    how = f"protocol {results.protocol}, references {results.references}"
+    notes = [
+        *_left_out("unreadable files", results.unreadable),
+        *_left_out("signatures too short or long to judge", results.unusable),
+        *_left_out("writers with too few genuine signatures", results.too_few),
+        *(note for result in results for note in _described(result)),
+    ]
+    if len(results) > 1 and not all(result.trials.named for result in results):
+        notes.append("With no writer and probe in each row, the methods' trials cannot be paired.")
+    tables = [
+        eer_table(results.results),
+        difference_table(results.differences),
+        _fixed_far_table(results),
+        _level_table(results),
+        _identification_table(results),
+    ]
+    title = f"{results.corpus}: {how if results.protocol else 'scores as given'}{draws}"
+    return Summary(title, notes, tables)
+
+
+def fold_notes(out_of_fold: int, fitted_on: int) -> Iterator[str]:
+    if out_of_fold:
+        yield f"It was fitted on {out_of_fold} of them, each scored by a fold that never saw them."
+    if fitted_on:
+        yield f"Left out, writers that it and all its folds were fitted on: {fitted_on}."
+
+
+def _described(result: Result) -> Iterator[str]:
+    writers = f"{result.writers} writers" if result.writers else "unnamed writers"
+    if result.version:
+        judged = "; or ".join(_JUDGED[level] for level in result.evidence)
+        parts = [
+            f"{writers}, judged on {judged}.",
+            *fold_notes(result.out_of_fold, result.fitted_on),
+        ]
+        if not result.calibrated:
+            parts.append("It has no calibration, so its score is minus a distance.")
+    else:
+        parts = [f"{writers}. A score file shows neither its protocol nor whom it was trained on."]
+    yield f"{result.method}: {' '.join(parts)}"
+    yield from _left_out(f"probes that {result.method} refused", result.refused)
+    if result.unshared:
+        yield f"Left out, trials of {result.method} that another method lacks: {result.unshared}"
+
+
+def _left_out(what: str, names: Sequence[str]) -> Iterator[str]:
+    if names:
+        shown = [*names[:_NAMES_SHOWN], "..."][: len(names)]
+        yield f"Left out, {what}: {len(names)} ({', '.join(shown)})"
+
+
+def eer_table(results: Sequence[Result]) -> Table:
+    counts = ["Accepted", "Genuine rejected"]
+    return Table(
+        "Equal error rate, at one threshold for all writers",
+        ["Method", "Forgeries", "EER", "95 % interval", "Threshold", *counts],
+        [
+            [
+                result.method,
+                kind,
+                percent(rates.eer),
+                " to ".join(map(percent, rates.interval or [None])),
+                f"{rates.threshold:.4g}",
+                f"{rates.false_accepts} of {rates.forgeries}",
+                f"{rates.false_rejects} of {rates.genuine}",
+            ]
+            for result in results
+            for kind, rates in result.forgeries.items()
+        ],
+    )
+
+
+def difference_table(differences: Sequence[Difference]) -> Table:
+    def points(rate: float) -> str:
+        return f"{100 * rate:+.2f}"
+
+    def better(each: Difference) -> str:
+        low, high = each.interval or (0, 0)
+        return each.method if high < 0 else each.baseline if low > 0 else "not clear"
+
+    return Table(
+        "EER minus a baseline's, in percentage points, on the same trials",
+        ["Method", "Baseline", "Forgeries", "Difference", "Paired 95 % interval", "Errs less"],
+        [
+            [
+                each.method,
+                each.baseline,
+                each.kind,
+                points(each.eer),
+                " to ".join(map(points, each.interval)) if each.interval else "-",
+                better(each),
+            ]
+            for each in differences
+        ],
+    )
+
+
+def _fixed_far_table(results: Evaluation) -> Table:
+    return Table(
+        "FRR at a fixed FAR",
+        ["Method", "Forgeries", *(f"FAR {100 * far:g} %" for far in FIXED_FARS)],
+        [
+            [result.method, kind, *map(percent, rates.frr_at_far.values())]
+            for result in results
+            for kind, rates in result.forgeries.items()
+        ],
+    )
+
+
+def _level_table(results: Evaluation) -> Table:
+    rows = [(each.method, *level) for each in results for level in each.levels.items()]
+    kinds = list(dict.fromkeys(kind for *_, rates in rows for kind in rates.far))
+    return Table(
+        "Security levels",
+        ["Method", "Level", "Threshold", "FRR", *(f"FAR, {kind}" for kind in kinds)],
+        [
+            [
+                method,
+                f"{level} (default)" if rates.threshold == threshold_for() else level,
+                rates.threshold,
+                *map(percent, [rates.frr, *map(rates.far.get, kinds)]),
+            ]
+            for method, level, rates in rows
+        ],
+    )
+
+
+def _identification_table(results: Evaluation) -> Table:
+    return Table(
+        "Identification of genuine probes",
+        ["Method", "Writers", "Searches", "Best is right", "Named", "Misnamed", "Strangers named"],
+        [
+            [result.method, result.gallery_size, found.searches, *map(percent, rates)]
+            for result in results
+            if (found := result.identification)
+            for rates in [(found.rank1, found.named, found.misnamed, found.strangers_named)]
+        ],
+    )
