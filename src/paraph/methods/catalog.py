@@ -10,7 +10,7 @@ from paraph.methods.calibrated import CalibratedMethod
 from paraph.methods.files import load
 from paraph.methods.protocol import Method
 
-DEFAULT = "tolerance"
+DEFAULT = "learned"
 SHIPPED = Path(__file__).with_name("shipped")
 
 MethodSpec = str | os.PathLike[str] | Method[Any] | CalibratedMethod | None

@@ -36,12 +36,12 @@ def channels(track: Track) -> Singles:
     # Against the mean pressure, so that neither a pen's range nor a lift counts here.
     excess = pressure * (inked / (pressure.sum() + 1e-9)) - contact
 
-    centered = (position.real, position.imag, velocity.real, velocity.imag, speed, log_speed)
-    centered += (along_path.real, log_radius, _change(pressure) * has_pressure)
-    signed = (along_path.imag, excess * has_pressure)
-    compressed = (velocity.real, velocity.imag, 4 * acceleration.real, 4 * acceleration.imag)
-    plain = (1.4 * heading.real, 1.4 * heading.imag, 4 * turning, 4 * _change(log_speed))
-    plain += (2 * contact - 1.4, np.full(len(speed), has_pressure))
+    centered = [position.real, position.imag, velocity.real, velocity.imag, speed, log_speed]
+    centered += [along_path.real, log_radius, _change(pressure) * has_pressure]
+    signed = [along_path.imag, excess * has_pressure]
+    compressed = [velocity.real, velocity.imag, 4 * acceleration.real, 4 * acceleration.imag]
+    plain = [1.4 * heading.real, 1.4 * heading.imag, 4 * turning, 4 * _change(log_speed)]
+    plain += [2 * contact - 1.4, np.full(len(speed), has_pressure)]
 
     rows = np.array(centered + signed + compressed + plain, dtype=np.float32)
     first, second, third = np.cumsum((len(centered), len(signed), len(compressed)))

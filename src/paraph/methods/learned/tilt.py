@@ -18,7 +18,7 @@ def outline(track: Track) -> Path:
     """Return points evenly spaced along the path, as a centred vector of length 1."""
     along = np.zeros(len(track.position))
     np.abs(track.position[1:] - track.position[:-1]).cumsum(out=along[1:])
-    points = np.interp(_STOPS * along[-1], along, track.position)
+    points: Path = np.interp(_STOPS * along[-1], along, track.position)
     points -= points.sum() / len(points)
     return points / (math.sqrt(np.vdot(points, points).real) or 1.0)
 

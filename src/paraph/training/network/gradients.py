@@ -16,7 +16,8 @@ _LEAST_COST = 1e-3  # Where two vectors meet, the distance between them has no s
 
 def ngld(vectors: Tensor, gaps: Tensor, packed: Packed, pairs: Integers) -> Tensor:
     """Return the distance of each pair (k, 2) of the packed signatures."""
-    costs: Tensor = _EditCosts.apply(torch.cat((vectors, gaps), dim=1), packed, pairs)
+    symbols = torch.cat((vectors, gaps), dim=1)
+    costs: Tensor = _EditCosts.apply(symbols, packed, pairs)  # type: ignore[no-untyped-call]
     return 2 * costs / (packed.sums(gaps)[pairs, 0].sum(dim=1) + costs)
 
 
