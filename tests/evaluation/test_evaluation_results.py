@@ -152,11 +152,25 @@ def test_the_command_reports_what_python_does(folder, tmp_path):
     assert len((tmp_path / "scores.csv").read_text().splitlines()) == 1 + 2 * len(results[0].trials)
 
 
-def test_the_reproductions_print_the_papers_figures_beside_ours(folder):
+def test_the_command_writes_a_report_and_exports_and_reads_its_scores_back(folder, tmp_path):
+    scores, own = tmp_path / "scores.csv", "--method=generated_corpus:by_length"
+    printed = run("evaluate", folder, own, f"--scores={scores}", f"--export={tmp_path}")
+    assert len(list(tmp_path.glob("**/*.txt"))) == 6
+    again = run("evaluate", str(scores), f"--report={tmp_path}")
+    assert printed.partition("\n\n")[2] == again.partition("\n\n")[2]
+    assert (tmp_path / "index.html").read_text().count('class="plot"') == 5
+    assert "+0.00 to +0.00" in run("evaluate", folder, own, f"--against={scores}")
+    for output in ("--report", "--export", "--scores"):
+        with pytest.raises(InvalidArgument, match=r"scores\.csv is"):
+            run("evaluate", folder, f"--against={scores}", f"{output}={scores}")
+
+
+def test_the_reproductions_print_the_papers_figures_beside_ours(folder, tmp_path):
+    page, report = tmp_path / "index.html", f"--report={tmp_path}"
     assert "98.8 %" in run("reproduce", "schimke", folder, "--draws=2")
-    assert "0.80 %" in run("reproduce", "doroz", folder)
-    rows = json.loads(run("reproduce", "schimke", folder, "--method=tolerance", "--json"))["rows"]
-    assert [(row["method"], row["references"]) for row in rows] == [
-        ("tolerance", 4),
-        ("tolerance", 10),
-    ]
+    assert "0.80 %" in run("reproduce", "doroz", folder, report)
+    assert page.read_text().count('class="plot"') == 5
+    printed = run("reproduce", "schimke", folder, "--method=tolerance", "--json", report)
+    rows = json.loads(printed)["rows"]
+    assert [(r["method"], r["references"]) for r in rows] == [("tolerance", 4), ("tolerance", 10)]
+    assert page.read_text().count('class="plot"') == 10

@@ -1,8 +1,9 @@
 """The experiments of Doroz, Wróbel and Porwik (2009)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as changed
+from functools import partial
 from itertools import combinations_with_replacement, product
 from typing import Any
 
@@ -115,19 +116,10 @@ class RoundRobin:
 
     def grid(self, tolerance: float) -> Iterator[tuple[str, Operations, Floats]]:
         """Yield, for each normalisation and operation weights, distances as (features, pairs)."""
-        n, m = self._lengths
-        per_replacement: dict[float, Floats] = {}
-        for operations in OPERATIONS:
-            # Deletions minus insertions is n - m, so weights of one ratio share their best paths.
-            replace, delete, insert = operations
-            ratio, uneven = replace / (delete + insert), (delete - insert) / 2 * (n - m)
-            if ratio not in per_replacement:
-                edits = self._distances(self.features, tolerance, operations, None)
-                per_replacement[ratio] = (edits - uneven) / replace
-            edits, both = per_replacement[ratio] * replace + uneven, (n + m).clip(1)
-            yield "ned1", operations, self._distances(self.features, tolerance, operations, "ned1")
-            yield "ned2", operations, edits / both
-            yield "ngld", operations, 2 * edits / (max(delete, insert) * both + edits)
+        measure = partial(self._distances, self.features, tolerance)
+        for operations, cells in linear_cells(partial(measure, normalize=None), *self._lengths):
+            yield "ned1", operations, measure(operations, "ned1")
+            yield from ((name, operations, distances) for name, distances in cells.items())
 
     def run(
         self, tolerance: float, normalize: str, operations: Operations, weights: dict[str, float]
@@ -192,6 +184,22 @@ class RoundRobin:
         batches = (self._batches[self.features.index(name)] for name in names)
         tables = [distance.cdist(each, each, where=self._pairs, **options) for each in batches]
         return np.array([table[self._pairs] for table in tables])
+
+
+def linear_cells(
+    measure: Callable[[Operations], Floats], n: Floats, m: Floats
+) -> Iterator[tuple[Operations, dict[str, Floats]]]:
+    """Yield Ned2 and N-GLD at each operation weighting, given edit costs and the two lengths."""
+    per_replacement: dict[float, Floats] = {}
+    for operations in OPERATIONS:
+        # Deletions minus insertions is n - m, so weights of one ratio share their best paths.
+        replace, delete, insert = operations
+        ratio, uneven = replace / (delete + insert), (delete - insert) / 2 * (n - m)
+        if ratio not in per_replacement:
+            per_replacement[ratio] = (measure(operations) - uneven) / replace
+        edits, both = per_replacement[ratio] * replace + uneven, (n + m).clip(1)
+        ngld = 2 * edits / (max(delete, insert) * both + edits)
+        yield operations, {"ned2": edits / both, "ngld": ngld}
 
 
 def feature_weightings(count: int) -> Floats:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
@@ -99,7 +99,7 @@ def from_rows(rows: Iterable[Row], ragged: bool = True) -> Sheet:
     for row in body:
         _check_row(row, width, ragged, counted=bool(top and _count(top[-1]) is not None))
     table = list(zip(*(row.cells + [""] * (width - len(row.cells)) for row in body), strict=True))
-    lines, grouping = [row.line for row in body], _grouping(table)
+    lines, grouping = [row.line for row in body], thousands_mark(table)
     return _sheet(top, [Column(_UNNAMED[n], c, lines, grouping) for n, c in enumerate(table)])
 
 
@@ -218,7 +218,7 @@ def _check_row(row: Row, width: int, ragged: bool, counted: bool) -> None:
         raise FormatError(f"line {row.line}: there are {size} values for {width} columns")
 
 
-def _grouping(table: list[tuple[str, ...]]) -> str:
+def thousands_mark(table: Iterable[Sequence[str]]) -> str:
     """Return the thousands mark, if some number shows it beyond doubt, as 1,234.5 does."""
     for cells in table:
         proof = re.search(r"\d([.,])\d{3}[.,]\d", "\n".join(cells))

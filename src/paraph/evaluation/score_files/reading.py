@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from io import StringIO
@@ -20,8 +21,9 @@ from paraph.evaluation.score_files.labels import LABELS, kind_of, roles_of
 from paraph.evaluation.trials import Names, Searches, Trials
 from paraph.evaluation.writers import GENUINE
 from paraph.formats.cells import Column
+from paraph.formats.corpus import manifest
 from paraph.formats.limits import check, check_size
-from paraph.formats.sheet import Row, find_delimiter, split_cells
+from paraph.formats.sheet import Row, find_delimiter, split_cells, thousands_mark
 from paraph.formats.source import decoded, naming
 from paraph.signature import Floats
 
@@ -41,8 +43,15 @@ def is_score_file(path: Path) -> bool:
     if not path.is_file() or (path.suffix.lower() != ".xlsx" and is_zipfile(path)):
         return False
     with naming(str(path)):
-        rows = _rows(path, _TOP_BYTES)
-        return _layout(list(islice(rows, _TOP_ROWS))) is not None
+        top = list(islice(_rows(path, _TOP_BYTES), _TOP_ROWS))
+        if _layout(top):
+            return True
+        if any(map(manifest.is_header, top)):
+            return False
+        raise FormatError(
+            "is no manifest, whose header names file, writer and kind, "
+            "nor a score file, whose header names kind, and score or distance"
+        )
 
 
 def read_scores(path: Path, *, distances: bool = False) -> list[Scored]:
@@ -116,10 +125,11 @@ def _trials(columns: dict[str, list[str]], lines: list[int], distances: bool) ->
         if role not in columns:
             return np.full(len(lines), blank)
         cells = ["" if cell.lower() in _NO_SCORE else cell for cell in columns[role]]
-        return Column(f"the {role}", cells, lines).numbers(blank)
+        return Column(f"the {role}", cells, lines, thousands_mark([cells])).numbers(blank)
 
     distance = numbers("score" if distances and "distance" not in columns else "distance", np.nan)
     writer, source = _names(columns, "writer"), _names(columns, "source")
+    _check_spellings([*writer, *source])
     draws = np.unique(numbers("draw", 0), return_inverse=True)[1]
     return Trials(
         writer=writer,
@@ -137,10 +147,19 @@ def _trials(columns: dict[str, list[str]], lines: list[int], distances: bool) ->
 def _names(columns: dict[str, list[str]], role: str) -> Names:
     @cache
     def unquoted(cell: str) -> str:
-        return cell[1:] if cell[:1] == "'" and cell[1:].startswith(FORMULA_STARTS) else cell
+        quoted = cell[:1] == "'" and cell[1:].startswith(FORMULA_STARTS)
+        return cell[quoted:] if role == "probe" else unicodedata.normalize("NFC", cell[quoted:])
 
     cells = columns.get(role) or [""] * len(next(iter(columns.values())))
     return np.array(list(map(unquoted, cells)), dtype=object)
+
+
+def _check_spellings(writers: Sequence[str]) -> None:
+    spellings: dict[str, str] = {}
+    for name in dict.fromkeys(writers):
+        key = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        if spellings.setdefault(key, name) != name:
+            raise FormatError(f"are writers {spellings[key]!r} and {name!r} one? Spell them alike")
 
 
 def _kinds(columns: dict[str, list[str]], lines: list[int], writer: Names, source: Names) -> Names:

@@ -33,7 +33,7 @@ _KINDS = {
 def label_rows(source: Source) -> list[Label]:
     """Return a manifest's labels in writing order."""
     rows = _rows(source)
-    start = next((n for n, row in enumerate(rows) if {"file", "writer"} <= {*_roles(row)}), None)
+    start = next((n for n, row in enumerate(rows) if is_header(row)), None)
     if start is None:
         raise FormatError("is no manifest, whose header names file, writer, kind and sitting")
     roles = _roles(rows[start])
@@ -57,6 +57,10 @@ def label_rows(source: Source) -> list[Label]:
         except FormatError as error:
             raise FormatError(f"line {row.line}: {error}") from None
     return _in_writing_order(list(labels.values()))
+
+
+def is_header(row: Row) -> bool:
+    return {"file", "writer"} <= {*_roles(row)}
 
 
 def _rows(source: Source) -> list[Row]:

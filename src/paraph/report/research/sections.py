@@ -58,8 +58,8 @@ def plots_of(results: Sequence[Result], name: str) -> Iterator[Plot]:
         ),
         (
             "Identification against the threshold",
-            "As in Schimke's figure 6. The best writer is named if they reach the threshold. A tie is "
-            "wrong, and a forgery, where any is searched, is correct if it names its victim.",
+            "As in Schimke's figure 6. The best writer is named if they reach the threshold. "
+            "A tie is wrong. A forgery, where any is searched, is correct if it names its victim.",
             each(plots.identification, searched),
             2.5,
         ),
