@@ -16,6 +16,7 @@ FORMATS = ("png", "svg")
 
 _METHOD = Events()
 _LIFTED = "#eceef2"
+_KEY = "Events: ▲ maximum, ▽ minimum. Grey: the pen is lifted"
 _SHORT = EVENTS[EVENTS.index("g") + 1 :]
 
 
@@ -31,7 +32,8 @@ def portrait(signature: Signature, format: str) -> bytes:
     """Return a picture in one of the `FORMATS`."""
     signals, events = _signals(signature), _events(signature)
     figure = new_figure(9, 4 + 0.85 * len(signals))
-    top, bottom = figure.subfigures(2, height_ratios=(3.6, 0.4 + 0.85 * len(signals)))
+    parts = figure.add_gridspec(2, height_ratios=(3.6, 0.4 + 0.85 * len(signals)))
+    top, bottom = figure.add_subfigure(parts[0]), figure.add_subfigure(parts[1])
     _draw_ink(top.subplots(), signature, signals, events)
     rows = bottom.subplots(len(signals), sharex=True)
     timed = signature.t is not None
@@ -39,6 +41,7 @@ def portrait(signature: Signature, format: str) -> bytes:
     for axes, (name, signal) in zip(rows, signals.items(), strict=True):
         _draw_signal(axes, signal, events[name], events[name.capitalize()])
     _shade_lifts(list(rows), signature)
+    rows[0].set_title(_KEY, loc="right", color=MUTED, fontsize=8)
     picture = io.BytesIO()
     figure.savefig(picture, format=format, dpi=130)
     return picture.getvalue()
@@ -48,7 +51,7 @@ def _signals(signature: Signature) -> dict[str, _Signal]:
     """Return the series that the events are the turning points of, by their minimum's name."""
     x, y, t, pressure, stroke = sample(signature, _METHOD.rate)
     vx, vy = np.diff(x) / np.diff(t), np.diff(y) / np.diff(t)
-    at_points = t, stroke * 1.0
+    at_points = t, stroke.astype(np.float64)
     between = t[:-1], np.where(np.diff(stroke) == 0, stroke[:-1], np.nan)
     found = {"x": ("x", x + signature.x[0], at_points), "y": ("y", y + signature.y[0], at_points)}
     if pressure is not None and signature.pressure is not None:
@@ -79,7 +82,11 @@ def _draw_ink(
             x, y = (np.interp(times, clock, axis) for axis in (signature.x, signature.y))
             axes.add_line(Line2D(x, y, linestyle="", marker=marker, label=label, **style))  # type: ignore[arg-type]
 
-    axes.plot(*_broken(signature.stroke * 1.0, signature.x, signature.y), color=INK, linewidth=1.3)
+    axes.plot(
+        *_broken(signature.stroke.astype(np.float64), signature.x, signature.y),
+        color=INK,
+        linewidth=1.3,
+    )
     mark(events["g"], "s", "pen lift (g)", color=MUTED, markerfacecolor="none", markersize=8)
     mark(np.concatenate([events[each] for each in _SHORT]), "*", "short stroke", color=INK)
     for name, markers in {"x": "<>", "y": "v^"}.items():

@@ -113,7 +113,7 @@ def _explain(
     explanation = Explanation(template, probe, decision)
     with vault.database.writing() as connection:
         record = vault.lock(connection, record)
-        details = {"device": roll.device, "decision": recorded and recorded.id}
+        details: dict[str, Any] = {"device": roll.device, "decision": recorded and recorded.id}
         audit.log(vault, connection, vault.settings(connection), "explain", record, **details)
     return StoredExplanation(
         explanation, record.name, roll.device, tuple(roll.references), recorded

@@ -15,24 +15,28 @@ Span = tuple[float, float]
 
 _STATIONS = 400
 _BLUR = 8  # Stations: 2 % of the way, or about one movement of the pen.
+_SPARSEST = 0.6  # Of the mean density of symbols. Any less, and one edit would make a peak.
 _ALONE = 0.85  # One pen moves alone where it takes up this share of the two pens' time.
+_NEGLIGIBLE = 0.25  # Of the usual cost.
 _MOST_PASSAGES = 3
 
 
 @dataclass(frozen=True)
 class Passage:
-    """A stretch in which probe and reference differ unusually.
+    """A stretch in which probe and reference differ most.
 
     Attributes:
         probe, reference: Where it starts and ends, in seconds of `steady_clock`.
-        peak: The probe's time at which it costs most.
+        middle: The probe's time around which its cost lies.
         share: Its share of the pair's distance.
+        unusual: Whether it costs more than the references' own passages usually do.
     """
 
     probe: Span
     reference: Span
-    peak: float
+    middle: float
     share: float
+    unusual: bool
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,11 +63,11 @@ class Course:
         for script in scripts:
             both = script.probe_times + script.reference_times
             at = np.rint(both / stations[1]).astype(np.int64).clip(0, _STATIONS - 1)
-            symbols = (script.probe >= 0) * 1.0 + (script.reference >= 0)
-            own, counts = (np.bincount(at, each, _STATIONS) for each in (script.costs, symbols))
+            own = np.bincount(at, script.costs, _STATIONS).astype(np.float64)
+            symbols = np.bincount(at[script.probe >= 0], minlength=_STATIONS)
+            symbols += np.bincount(at[script.reference >= 0], minlength=_STATIONS)
             costs += own
-            # For each symbol, and not for each second, since a pause may have no symbols.
-            local += _blurred(own) * counts.sum() / (_blurred(counts) + counts.mean() / 50 + 1e-12)
+            local += _local(own, symbols / max(symbols.sum(), 1))
             ends = [0, *both, stations[-1]], [0, *script.probe_times, probe_end]
             paths.append(np.interp(stations, *ends))
         probe = np.mean(paths, axis=0)
@@ -85,21 +89,26 @@ class Course:
         """The reference's stretches that have next to no counterpart in the probe."""
         return self.reversed().extra
 
-    def passages(self, limit: float) -> tuple[Passage, ...]:
-        """Return the worst few stretches whose local cost passes a limit, the worst first."""
-        # Where nearly all is over the limit, only the peaks say anything.
-        level = max(limit, float(np.median(self.local) + self.local.max()) / 2)
+    def passages(self, usual: float, unusual: float) -> tuple[Passage, ...]:
+        """Return the few stretches that cost most, worst first, given the writer's own levels."""
+        level = max(_NEGLIGIBLE * usual, float(np.median(self.local) + self.local.max()) / 2)
         runs = [run for run in _runs(self.local > level) if run.stop - run.start >= _BLUR / 2]
         runs.sort(key=lambda run: (level - self.local[run]).sum())
         return tuple(
             Passage(
                 _span(self.probe, run),
                 _span(self.reference, run),
-                float(self.probe[run][self.local[run].argmax()]),
+                float(np.average(self.probe[run], weights=self.local[run] - level)),
                 float(self.costs[run].sum() / self.costs.sum()),
+                bool(self.local[run].max() > unusual),
             )
             for run in runs[:_MOST_PASSAGES]
         )
+
+
+def _local(costs: Floats, symbols: Floats) -> Floats:
+    """Divide by the share of symbols and not of time, since a pause may have none."""
+    return np.asarray(_blurred(costs) / _blurred(symbols).clip(_SPARSEST / _STATIONS))
 
 
 def _blurred(values: Floats, reach: float = 1) -> Floats:

@@ -19,7 +19,7 @@ from paraph.methods.calibration import KNOTS
 from paraph.signature import Evidence, Floats, Signature
 
 _PROBE = -1  # Its position, after the references.
-_UNUSUAL = 98  # The percentile of the references' local costs past which one is unusual.
+_UNUSUAL = 95  # The percentile of the references' local costs past which one is unusual.
 _LONE_LEVELS = (0.8, 1.8)  # With one reference: the usual and unusual cost, against the bar.
 
 
@@ -80,8 +80,8 @@ class Explanation:
 
     @cached_property
     def passages(self) -> tuple[Passage, ...]:
-        """Up to three stretches that differ unusually from the nearest reference, worst first."""
-        return self.course().passages(self.levels[1])
+        """Up to three stretches that differ most from the nearest reference, worst first."""
+        return self.course().passages(*self.levels)
 
     @cached_property
     def signals(self) -> tuple[Signals, ...]:

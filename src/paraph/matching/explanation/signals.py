@@ -1,17 +1,25 @@
 """A signature's outline, speed and pressure, free of its device's units."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial import KDTree
 
-from paraph.matching.explanation.course import Course
+from paraph.matching.explanation.course import Course, Span
+from paraph.methods.sampling import thinned
 from paraph.signature import Evidence, Floats, Signature, steady_clock
 
 _RATE = 100.0  # Hz.
 _SMOOTHING = 1.5  # Samples.
 _WIDTH = 12**0.5  # The length of a straight line, against its RMS radius.
+
+
+class Stretch(NamedTuple):
+    seconds: float
+    ink: float  # Its length, in widths.
+    pressure: float  # The mean, against the signature's. NaN if there is none.
 
 
 class Signals:
@@ -26,7 +34,7 @@ class Signals:
 
     def __init__(self, signature: Signature) -> None:
         traced = Evidence.SHAPE.restrict(signature)
-        ink = traced.x + 1j * traced.y
+        ink = (traced.x + 1j * traced.y)[thinned(len(traced))]
         self.signature = signature
         self.center, self.width = complex(ink.mean()), float(ink.std() * _WIDTH) or 1.0
         self.outline = ((ink - self.center) / self.width).view(np.float64).reshape(-1, 2)
@@ -60,6 +68,11 @@ class Signals:
         matching = np.interp(probe.times, course.probe, course.reference)
         return np.asarray(np.interp(matching, self.times, getattr(self, series)))
 
+    def during(self, span: Span) -> Stretch:
+        inside = (span[0] <= self.times) & (self.times <= span[1])
+        ink = float(np.nansum(self.speed[inside]) * self.times[1])
+        return Stretch(span[1] - span[0], ink, known_mean(self.pressure[inside]))
+
     def gap_to(self, other: "Signals") -> float:
         """Return the RMS distance from either outline to the other, in widths."""
         gaps = other._tree.query(self.outline)[0], self._tree.query(other.outline)[0]
@@ -77,7 +90,7 @@ class Signals:
             for each in (per_step * down, down)
         )
         total, weight = gaussian_filter1d([total, contact], _SMOOTHING)
-        return np.divide(total, weight, out=np.full_like(total, np.nan), where=contact > 0.25)
+        return np.asarray(total / np.where(contact > 0.25, weight, np.nan))
 
 
 def known_mean(values: Floats) -> float:

@@ -18,6 +18,7 @@ DOT_SECONDS = 0.05
 _HEIGHTS = (170, 320)
 _MARGIN = 30
 _MOST_POINTS = 1_500
+_MOST_STROKES = 500  # Whose ends are kept exactly.
 _STEPS = (0.55, 1.0, 1.5)  # Where the colour changes: 0 is the usual cost, and 1 unusual.
 _LEADS = np.outer((26, 40, 56), np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
 
@@ -44,6 +45,7 @@ class Drawing:
         ink = (signature.x - 1j * signature.y) * (scale / signals.width)
         middle = complex(ink.real.min() + ink.real.max(), ink.imag.min() + ink.imag.max()) / 2
         lifts = np.flatnonzero(np.diff(signature.stroke))
+        lifts = lifts[:: len(lifts) // _MOST_STROKES + 1]
         spread = np.linspace(0, len(ink) - 1, _MOST_POINTS).astype(np.int64)
         kept = np.unique(np.concatenate((spread, lifts, lifts + 1)))
         clock = steady_clock(signature)

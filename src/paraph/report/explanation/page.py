@@ -67,6 +67,7 @@ def _render(
         curves=curves(found),
         replay=_replay(found.probe, found.template.references[found.nearest]),
         thumbnails=[Drawing.together([each])[0] for each in found.signals[:-1]],
+        neighbors=[_neighbors(found, at) for at in range(len(references))],
         farthest=max(*distances, found.between.max()) or 1,
         version=version("paraph"),
         wording=wording,
@@ -81,26 +82,35 @@ def _input(signature: Signature, file: bytes | str | None) -> _Input:
     return _Input(signature, hashlib.sha256(content).hexdigest(), file is not None)
 
 
+def _neighbors(found: Explanation, reference: int) -> dict[str, list[float]]:
+    """Return a reference's distances to the other peers, and to those that are set aside."""
+    distances: dict[str, list[float]] = {"peers": [], "aside": []}
+    for other, distance in enumerate(found.between[reference].tolist()):
+        if other != reference:
+            distances["peers" if other in found.peers else "aside"].append(distance)
+    return distances
+
+
 def _sides(found: Explanation) -> list[dict[str, Any]]:
     """Mark up the probe and its nearest reference."""
     course = found.course()
-    peaks = np.array([each.peak for each in found.passages])
+    middles = np.array([each.middle for each in found.passages])
 
     def side(drawing: Drawing, own: Course, times: Sequence[float]) -> dict[str, Any]:
-        gaps = [np.interp(sum(span) / 2, own.reference, own.probe) for span in own.missing]
         return {
             "drawing": drawing,
             "shades": drawing.by_cost(own, found.levels),
             "alone": drawing.during(own.extra),
-            "gaps": [drawing.at(float(time)) for time in gaps],
             "badges": drawing.badges(times),
         }
 
     probe, reference = Drawing.together([found.signals[-1], found.signals[found.nearest]])
-    matching = np.interp(peaks, course.probe, course.reference)
+    matching = np.interp(middles, course.probe, course.reference)
+    inked = [sum(span) / 2 for span in course.missing if reference.during([span])]
+    gaps = map(probe.at, np.interp(inked, course.reference, course.probe).tolist())
     return [
-        side(probe, course, peaks.tolist()),
-        side(reference, course.reversed(), matching.tolist()),
+        side(probe, course, middles.tolist()) | {"gaps": list(gaps)},
+        side(reference, course.reversed(), matching.tolist()) | {"gaps": []},
     ]
 
 

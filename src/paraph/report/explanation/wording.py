@@ -3,6 +3,7 @@
 import math
 
 from paraph.matching.explanation import Difference, Explanation, Grade, Passage, Standing
+from paraph.signature import Evidence
 
 GRADES = {
     Grade.STRONG_AGAINST: ("Strong support for", "a different writer"),
@@ -29,15 +30,15 @@ DOUBTS = {
     "signature differs from them.",
 }
 STANDINGS = {
-    Standing.WITHIN: "Like the writer",
-    Standing.OUTSIDE: "A little unusual",
-    Standing.FAR_OUTSIDE: "Very unusual",
-    Standing.UNKNOWN: "Too few references",
+    Standing.WITHIN: "Within",
+    Standing.OUTSIDE: "Just outside",
+    Standing.FAR_OUTSIDE: "Far outside",
+    Standing.UNKNOWN: "Not known",
 }
 _DEPARTURES = {
-    "rhythm": "Where the pen speeds up and slows down: it departs from the references by {}.",
-    "pressure": "Where the pen presses and eases off: it departs from the references by {}.",
-    "shape": "The look of the ink: it strays from the references by {} of its width.",
+    "rhythm": "Its pattern of fast and slow differs by {}.",
+    "pressure": "Its pattern of light and heavy differs by {}.",
+    "shape": "Its ink strays by {} of the signature's width.",
 }
 _BEYOND_THE_DATA = 2.0  # A score. The corpus holds too few forgeries to count rarer ones.
 
@@ -52,7 +53,7 @@ def summary(found: Explanation) -> list[str]:
     ]
     lines += [f"  Reference {at + 1} is unlike the others." for at in found.odd]
     return lines + [
-        f"{each.aspect:<10}{STANDINGS[each.standing]:<20}{difference(each)}"
+        f"{each.aspect:<10}{STANDINGS[each.standing].lower():<14}{difference(each)}"
         for each in found.differences
     ]
 
@@ -75,20 +76,32 @@ def difference(found: Difference) -> str:
         return f"It took {own} to write. {subject.rpartition(' ')[0]} took {span}."
     if found.aspect == "strokes":
         return f"It has {own} {'stroke' if found.probe == 1 else 'strokes'}. {subject} {span}."
-    among = f" Among themselves they differ by {span}." if others else ""
+    among = f" The references differ from each other by {span}." if others else ""
     return _DEPARTURES[found.aspect].format(own) + among
 
 
-def passage(found: Passage, *, timed: bool) -> str:
-    share = f"This makes up {found.share:.0%} of the difference.".replace("%", "\N{NBSP}%")
-    if not timed:
-        return f"The ink takes another path. {share}"
-    (start, end), (other_start, other_end) = found.probe, found.reference
-    own, other = end - start, other_end - other_start
-    how = "moves differently from the reference, in about the same time"
-    if max(own, other) > 1.5 * min(own, other):
-        how = f"spends {_seconds(own)} where the reference spends {_seconds(other)}"
-    return f"From {_seconds(start)} on, the pen {how}. {share}"
+def passage(found: Explanation, stretch: Passage) -> str:
+    """Say what can be seen in a passage, and how much it counts."""
+    own = found.signals[-1].during(stretch.probe)
+    other = found.signals[found.nearest].during(stretch.reference)
+    timed, seen = found.evidence > Evidence.SHAPE, []
+    if timed and (words := _than(own.seconds, other.seconds, 1.5, "longer", "less time")):
+        seen.append(f"takes {words} ({_seconds(own.seconds)} against {_seconds(other.seconds)})")
+    if words := _than(own.ink, other.ink, 1.5, "more", "less"):
+        seen.append(f"lays down {words} ink")
+    if words := _than(own.pressure, other.pressure, 1.25, "harder", "more lightly"):
+        seen.append(f"presses {words}")
+    *first, last = seen or ["moves differently"]
+    where = f"From {_seconds(stretch.probe[0])} on, the" if timed else "The"
+    return (
+        f"{where} pen {', '.join(first)}{' and ' if first else ''}{last}. "
+        f"This is {100 * stretch.share:.0f}\N{NBSP}% of the whole difference"
+        f"{'' if stretch.unusual else ', and not unusual'}."
+    )
+
+
+def _than(own: float, other: float, factor: float, more: str, less: str) -> str:
+    return more if own > factor * other else less if other > factor * own else ""
 
 
 def _value(aspect: str, value: float) -> str:
