@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from paraph.errors import InvalidArgument
-from paraph.matching.decision import threshold_for
+from paraph.matching.decision import Security, threshold_for
 from paraph.matching.quality import check_usable
 from paraph.matching.summaries import Summaries
 from paraph.matching.template import Template, untimed
@@ -21,9 +21,8 @@ Entries = Mapping[str, Sequence[Template]]  # By writer.
 Fetch = Callable[[Sequence[str]], Entries]  # From the keys by which a gallery knows its writers.
 
 SMALL = 64  # Writers. A gallery of no more is aligned whole.
-FIRST_ROUND = 5
-DEEPEST = 160
-CONVINCING = 1.4  # A score that ends a search. It is no threshold: it may still name nobody.
+FIRST_ROUND = 5  # With an empty cache, preparing these is most of a search's time.
+DEEPEST = 80
 _AT_ONCE = 256  # Writers in memory during an exhaustive search.
 
 
@@ -99,13 +98,18 @@ class Search:
         if not shortlist:
             raise untimed(self._probe)
         start, stop = 0, max(FIRST_ROUND, self._top)
-        while start < len(shortlist) and not self._is_settled():
+        while start < len(shortlist) and not self._is_settled(templates):
             self._align(fetch(shortlist[start:stop]))
             start, stop = stop, 2 * stop
         return self._outcome(templates if self._encodings else 0)
 
-    def _is_settled(self) -> bool:
-        return any(lead.score >= max(CONVINCING, self._bar) for lead in self.leads.values())
+    def _is_settled(self, templates: int) -> bool:
+        """Tell whether a score is past what strangers reach, whatever the caller's own bar."""
+        bar = threshold_for(Security.LENIENT)
+        return any(
+            lead.score >= lead.scale.search_threshold(bar, templates)
+            for lead in self.leads.values()
+        )
 
     def _align(self, entries: Entries) -> None:
         found = list(self.leads.items())

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from paraph.errors import MethodError
 from paraph.methods import Method
 from paraph.signature import Evidence, Signature
 
 Vector = NDArray[np.int8]
 
-_BLOCK = 512  # Rows. In single precision a block still fits the processor's cache.
+_BLOCK = 2048  # Rows.
 
 
 class Summary(NamedTuple):
@@ -32,7 +33,7 @@ class Summary(NamedTuple):
         total = np.sum(
             [method.summarize(method.encode(evidence.restrict(each))) for each in signatures], 0
         )
-        total = np.nan_to_num(total, nan=0, posinf=0, neginf=0)
+        total[~np.isfinite(total)] = 0
         vector = np.rint(total * (127 / (np.abs(total).max() or 1))).astype(np.int8)
         return cls(method, shape_only, vector)
 
@@ -106,10 +107,13 @@ class _Shelf:
         self._free.append(row)
 
     def nearest(self, query: Vector, count: int) -> list[str]:
+        from paraph.matching import scan
+
+        if query.shape != self._blocks[0].shape[1:]:  # The kernel checks no bounds.
+            raise MethodError(f"the summaries of {self.method.version} differ in length")
         count = min(count, len(self._keys) - len(self._free))
-        opposite = -query.astype(np.float32)
-        products = [block.astype(np.float32) @ opposite for block in self._blocks]
-        unlikeness = np.concatenate(products) / np.concatenate(self._norms)
+        products = [scan.products(block, query) for block in self._blocks]
+        unlikeness = -np.concatenate(products) / np.concatenate(self._norms)
         rows = unlikeness.argpartition(count - 1)[:count]  # NaN sorts last.
         return [self._keys[row] for row in rows[unlikeness[rows].argsort()]]
 

@@ -30,7 +30,7 @@ class Method(Protocol[Encoding]):
 
     @property
     def version(self) -> str:
-        """A label that changes whenever encodings or distances would."""
+        """A label that changes whenever encodings, distances or summaries would."""
 
     def encode(self, signature: Signature) -> Encoding:
         """Turn a signature, which may lack time or pressure, into sequences of bounded length."""

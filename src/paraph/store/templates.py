@@ -8,14 +8,14 @@ import sqlalchemy as sa
 
 from paraph.matching import Template, enroll
 from paraph.matching.replay import Sketches
-from paraph.signature import Signature
+from paraph.signature import Signature, steady_clock
 from paraph.store import history, schema
 from paraph.store.errors import DamagedStore, Overtaken
 from paraph.store.records import Record
 from paraph.store.vault import Vault
 
 _OWN = schema.references.select().where(schema.references.c.writer_id == sa.bindparam("writer"))
-_ENCODING_BYTES = 24_000  # A guess, for each reference.
+_ENCODING_BYTES = 12_000  # For each second of a reference, as measured for the learned method.
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Templates:
     @cached_property
     def size(self) -> int:
         references = [each for template in self.by_device.values() for each in template.references]
-        return self.removed.nbytes + sum(_size(each) + _ENCODING_BYTES for each in references)
+        return self.removed.nbytes + sum(map(_size, references))
 
     def sketches_beside(self, device: str | None) -> Sketches:
         """Return those of the other references: a copy is a replay under any device's label."""
@@ -107,4 +107,5 @@ def retire_references(connection: sa.Connection, record: Record, ids: list[str])
 
 
 def _size(signature: Signature) -> int:
-    return 8 * (len(signature) * (5 + len(signature.channels)) + 4 * len(signature.air or ()))
+    values = len(signature) * (5 + len(signature.channels)) + 4 * len(signature.air or ())
+    return 8 * values + int(_ENCODING_BYTES * steady_clock(signature)[-1])
