@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from paraph.methods import Method
     from paraph.signature import Signature
     from paraph.store import open_store
-    from paraph.training import calibrate, train
+    from paraph.training import calibrate, train, tune
 
 # Each name loads on first use, so that a program pays only for what it calls.
 _HOMES = {
@@ -31,6 +31,7 @@ _HOMES = {
     "evaluate": "evaluation",
     "calibrate": "training",
     "train": "training",
+    "tune": "training",
 }
 
 __all__ = [
@@ -49,6 +50,7 @@ __all__ = [
     "open_store",
     "read",
     "train",
+    "tune",
     "write",
 ]
 

@@ -39,6 +39,7 @@ app.command()(files.show)
 app.command()(files.convert)
 app.command()(research.evaluate)
 app.add_typer(research.reproduce, name="reproduce")
+app.command()(fitting.tune)
 app.command()(fitting.calibrate)
 app.command()(training.train)
 for command in keeping.COMMANDS:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -23,6 +23,8 @@ from paraph.cli.files import Columns, FlipY, FormatName, Rate
 from paraph.errors import InvalidArgument
 
 if TYPE_CHECKING:
+    from paraph.evaluation import Evaluation
+    from paraph.methods.protocol import Storable
     from paraph.training.levels import LevelCheck
     from paraph.training.population import Population
 
@@ -78,6 +80,62 @@ def calibrate(
     if file:
         say()
         say(f"Wrote {file}. Pass it as --method.")
+
+
+def tune(
+    corpora: CorpusPaths,
+    method: Annotated[str, typer.Option(help="tolerance or events.", show_default=False)],
+    output: Output = None,
+    workers: Workers = None,
+    as_json: AsJson = False,
+    file_format: FormatName = None,
+    rate: Rate = None,
+    flip_y: FlipY = False,
+    columns: Columns = None,
+) -> None:
+    """Fit the settings of one of the papers' methods to your own writers, and calibrate it."""
+    from paraph.training.tuning import api
+
+    name = api.tunable(method)
+    file = checked_output(output, f"{name}-tuned.json", corpora)
+    options = {"format": file_format, "rate": rate, "flip_y": flip_y, "columns": columns}
+    read = [read_corpus(each, **options) for each in corpora]
+    with progress_bar("Tuning") as progress:
+        tuned = api.tune(read, name, workers=workers, progress=progress)
+    tuned.save(file)
+    settings = cast("Storable", tuned.method.method).settings()
+    if as_json:
+        print_json(
+            {
+                "method": name,
+                "file": file,
+                "settings": settings,
+                "evaluations": [each.to_dict() for each in tuned.evaluations],
+                "levels": list(map(asdict, tuned.levels)),
+            }
+        )
+        return
+    shown = {key: "fitted" if isinstance(each, list) else each for key, each in settings.items()}
+    say(f"{name}: {', '.join(f'{key} {each}' for key, each in shown.items())}")
+    _print_gains(tuned.evaluations)
+    print_levels(tuned.levels)
+    say()
+    say(f"Wrote {file}. Pass it as --method.")
+
+
+def _print_gains(evaluations: Sequence["Evaluation"]) -> None:
+    say()
+    say(
+        "EER with each writer's first signatures enrolled, by settings that were not fitted to them"
+    )
+    print_table(
+        ["Corpus", "References", "Forgeries", "Untuned", "Tuned"],
+        [
+            [each.corpus, each.references, kind, *(percent(r.forgeries[kind].eer) for r in each)]
+            for each in evaluations
+            for kind in each[0].forgeries
+        ],
+    )
 
 
 def read_population(corpora: Sequence[Path], **options: Any) -> "Population":

@@ -61,7 +61,7 @@ def _fit_document(fit: CalibratedMethod, like: CalibratedMethod | None = None) -
     if not isinstance(fit.method, Storable):
         raise MethodError("only paraph's own methods can be saved in a file")
     document: dict[str, Any] = {}
-    if like is None or like.version != fit.version:
+    if like is None or (like.version, like.trained_on) != (fit.version, fit.trained_on):
         document |= {"revision": fit.method.revision, "settings": fit.method.settings()}
     if fit.calibration is not None:
         document["calibration"] = _calibration_document(fit.calibration)

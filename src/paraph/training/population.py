@@ -9,7 +9,7 @@ import numpy as np
 from paraph.errors import InvalidArgument
 from paraph.evaluation import FOLDS, Writer, corpus_of, fold_of, writers_of
 from paraph.evaluation.writers import RANDOM, CorpusSpec
-from paraph.formats.corpus import Sample
+from paraph.formats.corpus import Corpus, Sample
 from paraph.methods.calibrated import fingerprint
 from paraph.signature import Evidence
 
@@ -32,10 +32,7 @@ class Population:
         """Gather the writers, leaving out any whose signatures an earlier corpus gave already."""
         if isinstance(corpora, Population):
             return corpora
-        several = corpora if isinstance(corpora, list | tuple) else [corpora]
-        if not several:
-            raise InvalidArgument("name at least one corpus")
-        read = [corpus_of(each) for each in several]
+        read = corpora_of(corpora)
         found: dict[str, Writer] = {}
         for number, corpus in enumerate(read):
             known = fingerprints(found.values())
@@ -70,6 +67,15 @@ class Population:
             if usual >= evidence and genuine:
                 writers.append(Writer(writer.name, genuine, forgeries))
         return writers
+
+
+def corpora_of(corpora: Corpora) -> list[Corpus]:
+    several = (
+        corpora if isinstance(corpora, Sequence) and not isinstance(corpora, str) else [corpora]
+    )
+    if not several:
+        raise InvalidArgument("name at least one corpus")
+    return [corpus_of(each) for each in several]
 
 
 def fingerprints(writers: Iterable[Writer]) -> frozenset[str]:

@@ -18,11 +18,13 @@ from paraph.methods.calibration import (
 from paraph.signature import Evidence, Floats
 from paraph.training.enrollments import DRAWS, USUAL_REFERENCES, Enrollments, enrollments
 
+MIN_WRITERS = 5  # With fewer, the bound over writers means nothing.
+MIN_GENUINE = 3  # Two references to have a spread, and a probe.
+
 _POWERS = (0.3, 0.4, 0.5, 0.6, 0.7)
 _SPREAD_QUANTILES = (0.03, 0.5, 0.97)
 _STANDARD_ERRORS = 1.28  # A rate is fitted at its 90 % upper bound over writers.
 _HONEST_SETS_KEPT = 0.993
-_MIN_WRITERS = 5  # With fewer, the bound over writers means nothing.
 
 
 def fit_calibration(
@@ -32,13 +34,15 @@ def fit_calibration(
     measured = {
         level: writers
         for level, writers in measured.items()
-        if sum(len(each.skilled) > 0 and len(each.genuine) > 2 for each in writers.values())
-        >= _MIN_WRITERS
+        if sum(
+            len(each.skilled) > 0 and len(each.genuine) >= MIN_GENUINE for each in writers.values()
+        )
+        >= MIN_WRITERS
     }
     if not measured:
         raise CorpusError(
             "too few writers to calibrate on: it takes about 8, each with skilled forgeries and "
-            "at least 3 genuine signatures, whom the method was not trained on"
+            f"at least {MIN_GENUINE} genuine signatures, whom the method was not trained on"
         )
     poolings = {level: _pooling(list(writers.values())) for level, writers in measured.items()}
     scales: dict[Evidence, list[Scale]] = {level: [] for level in measured}
@@ -79,7 +83,7 @@ def _scales(
             for name, each in zip(names, drawn[level], strict=True)
             if len(each.writer.skilled)
         }
-        if len(forged[level]) < _MIN_WRITERS:
+        if len(forged[level]) < MIN_WRITERS:
             return {}
     scales = {level: _bare_scale(_bounds(list(forged[level].values()))) for level in measured}
     if Evidence.PRESSURE in scales:

@@ -1,0 +1,37 @@
+"""Tuning `events`: its options, and then the costs that suit them."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from functools import cache
+
+from paraph.evaluation.blocks import Encoder
+from paraph.evaluation.progress import Progress, in_parts
+from paraph.methods.events import Events
+from paraph.methods.protocol import Workers
+from paraph.training.tuning.cohort import FITS, Fit, Group
+from paraph.training.tuning.costs import Strings, fit_costs
+from paraph.training.tuning.options import search_options
+
+
+def search_events(
+    groups: Sequence[Group], workers: Workers, progress: Progress
+) -> dict[Fit, Events]:
+    """Return each fit's settings. The costs of the five fits are worked out side by side."""
+    stages = in_parts(range(2), progress)
+    options = search_options(groups, workers, next(stages)[1])
+    executor = workers if isinstance(workers, Executor) else None
+    encoder = cache(Encoder)
+
+    def strings(fit: Fit) -> list[Strings]:
+        return [
+            Strings(
+                [group for group in groups if group.evidence is level and group.fold != fit],
+                encoder(options[fit], level),
+                executor,
+            )
+            for level in sorted({group.evidence for group in groups})
+        ]
+
+    with ThreadPoolExecutor(1 if isinstance(workers, Executor) else workers) as threads:
+        fitted = (executor or threads).map(fit_costs, options.values(), map(strings, FITS))
+        return {fit: next(fitted) for fit, _ in in_parts(FITS, next(stages)[1])}
