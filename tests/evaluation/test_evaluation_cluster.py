@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 from generated_corpus import by_length, generated
@@ -27,8 +28,7 @@ def test_a_dask_cluster_gives_the_local_results_to_the_last_bit():
             n_workers=2,
             threads_per_worker=1,
             host="127.0.0.1",
-            dashboard_address=None,
-            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            dashboard_address="127.0.0.1:0",
         ) as cluster,
         Client(cluster) as client,
     ):
@@ -36,6 +36,8 @@ def test_a_dask_cluster_gives_the_local_results_to_the_last_bit():
         remote = paraph.evaluate(CORPUS, methods, workers=executor, **options)
         matrix = distance.cdist(sequences, sequences, tolerance=0.05, workers=executor)
         done = client.run(lambda dask_worker: dask_worker.state.executed_count)
+        sockets = psutil.Process().net_connections()
+    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
     assert len(done) == 2
     assert all(done.values())
     assert np.array_equal(matrix, expected)
@@ -63,6 +65,15 @@ def test_tasks_hold_equal_cells_and_not_equal_pairs():
         (found,) = measure([block], pool)
     assert cells == [400 * 50] * 64
     assert found[:, 0].tolist() == [41] * 1280 + [51] * 128
+
+
+def test_tiles_cover_a_block_once():
+    lines = [paraph.Signature(np.arange(n), np.arange(n) % 2) for n in range(2, 130)]
+    encoder = Encoder(method_for(by_length).method, Evidence.PRESSURE)
+    with ThreadPoolExecutor(2) as pool:
+        found, empty = measure([Block(encoder, lines, lines[9:]), Block(encoder, [], lines)], pool)
+    assert found.tolist() == [[by_length(a, b) for b in lines[9:]] for a in lines]
+    assert empty.shape == (0, 128)
 
 
 def test_a_fault_in_a_task_is_raised_and_so_is_a_bad_number_of_workers():

@@ -131,7 +131,7 @@ def test_a_writer_is_scored_by_the_fold_that_never_saw_them_or_left_out():
     (result,) = paraph.evaluate(CORPUS, [in_two_folds(CORPUS)], references=1)
     fold = {"0": 1, "1": 1, "2": 2, "3": 2, "4": 2}
     trials, searches = result.trials, result.searches
-    assert (result.writers, result.out_of_fold, result.fitted_on) == (5, 5, 1)
+    assert (result.writers, result.out_of_fold, result.fitted_on, result.models) == (5, 5, 1, 2)
     assert trials.distance.tolist() == [fold[writer] for writer in trials.writer]
     assert trials.distance.tolist() == [fold[writer] for writer in trials.source]
     assert np.sum(trials.kind == "random") == 5 * (2 * 1 + 3 * 2)

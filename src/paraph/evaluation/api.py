@@ -137,6 +137,7 @@ def evaluate(
             calibrated=all(own[writer.name].calibration for writer in unseen),
             out_of_fold=sum(own[writer.name] is not fitted for writer in unseen),
             fitted_on=len(writers) - len(own),
+            models=len({own[writer.name].version for writer in unseen}),
             gallery_size=max(map(len, galleries)),
             refused=tuple(sorted(refused)),
             trials=trials,

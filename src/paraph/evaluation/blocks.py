@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import closing
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 from numbers import Integral
 from typing import Any, NamedTuple, TypeVar
 
@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 _TASKS = 64  # An executor does not say how many workers it has.
 _ROWS = 256  # The most probes measured between two reports of progress.
+_FEWEST_COLUMNS = 32  # References enough to fill the kernels' lanes.
 _ENCODED_TOGETHER = 64
 
 
@@ -59,10 +60,12 @@ class Block(NamedTuple):
     references: Sequence[Signature]
 
     @property
-    def cells(self) -> Floats:
-        """Each probe's work, as the cells of its edit tables over the recorded points."""
-        columns = sum(map(len, self.references))
-        return np.array([len(probe) * columns for probe in self.probes], dtype=float)
+    def cells(self) -> int:
+        """The work, as the cells of its edit tables over the recorded points."""
+        return sum(map(len, self.probes)) * sum(map(len, self.references))
+
+    def part(self, rows: slice, columns: slice) -> "Block":
+        return Block(self.encoder, self.probes[rows], self.references[columns])
 
 
 def measure(
@@ -74,36 +77,42 @@ def measure(
     """
     workers = threads(workers)
     executor, each = (workers, 1) if isinstance(workers, Executor) else (None, workers)
-    cells = [block.cells for block in blocks]
-    total = sum(rows.sum() for rows in cells)
-    share = total / _TASKS if executor else math.inf
-    pieces = [(at, rows) for at, work in enumerate(cells) for rows in _cut(work, share)]
+    total = sum(block.cells for block in blocks)
+    share = total / _TASKS if executor else total
+    tiles = [(at, tile) for at, block in enumerate(blocks) for tile in _tiles(block, share)]
     if executor:
         _encode_ahead(blocks, executor)
 
     def tasks() -> Iterator[Callable[[], Floats]]:
-        for at, rows in pieces:
-            encoder, probes, references = blocks[at]
-            a, b = (encoder.encode(side, executor) for side in (probes[rows], references))
+        for at, tile in tiles:
+            encoder, probes, references = blocks[at].part(*tile)
+            a, b = (encoder.encode(side, executor) for side in (probes, references))
             yield partial(_distances, encoder.method, a, b, each)
 
     measured = [np.empty((len(block.probes), len(block.references))) for block in blocks]
     done = 0
     with closing(_results(tasks(), executor)) as results:
-        for (at, rows), distances in zip(pieces, results, strict=True):
-            measured[at][rows] = distances
-            done += cells[at][rows].sum()
-            progress(int(done), int(total))
+        for (at, tile), distances in zip(tiles, results, strict=True):
+            measured[at][tile] = distances
+            done += blocks[at].part(*tile).cells
+            progress(done, total)
     return measured
 
 
-def _cut(cells: Floats, share: float) -> list[slice]:
-    """Cut rows into runs of equal work, each near or under the share."""
-    if not cells.any():
+def _tiles(block: Block, share: float) -> list[tuple[slice, slice]]:
+    """Cut a block into tiles of about a share each. Square ones carry the fewest signatures."""
+    if not block.cells:
         return []
-    reached = cells.cumsum()
-    runs = math.ceil(max(reached[-1] / share, len(cells) / _ROWS))
-    marks = reached.searchsorted(np.linspace(0, reached[-1], runs + 1), side="right")
+    rows, columns, count = len(block.probes), len(block.references), block.cells / share
+    across = max(1, int(min(math.sqrt(count * columns / rows), count, columns / _FEWEST_COLUMNS)))
+    down = math.ceil(max(count / across, rows / _ROWS))
+    return list(product(_runs(block.probes, down), _runs(block.references, across)))
+
+
+def _runs(signatures: Sequence[Signature], count: int) -> list[slice]:
+    """Cut signatures into runs of about as many points each."""
+    reached = np.cumsum(list(map(len, signatures)))
+    marks = reached.searchsorted(np.linspace(0, reached[-1], count + 1), side="right")
     return [slice(start, stop) for start, stop in pairwise(np.unique(marks))]
 
 

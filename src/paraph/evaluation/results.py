@@ -28,6 +28,8 @@ class Scored:
         calibrated: Whether the scores are on the common scale, so that security levels apply.
         out_of_fold: How many of the writers the method was fitted on, and so a fold of it scored.
         fitted_on: How many were left out, since the method and all its folds were fitted on them.
+        models: How many different models scored them. Folds that differ only in their
+            calibration are one.
         gallery_size: The most writers that were searched together.
         refused: Probes that were not judged, such as one with no time.
     """
@@ -38,6 +40,7 @@ class Scored:
     calibrated: bool = False
     out_of_fold: int = 0
     fitted_on: int = 0
+    models: int = 1
     gallery_size: int
     refused: tuple[str, ...] = ()
     trials: Trials = field(repr=False)

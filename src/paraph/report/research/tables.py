@@ -66,6 +66,11 @@ def _described(result: Result) -> Iterator[str]:
             f"{writers}, judged on {judged}.",
             *fold_notes(result.out_of_fold, result.fitted_on),
         ]
+        if result.models > 1:
+            parts.append(
+                "Random forgeries stay within a fold. In a search, the probe's fold may have "
+                "seen the other writers."
+            )
         if not result.calibrated:
             parts.append("It has no calibration, so its score is minus a distance.")
     else:
