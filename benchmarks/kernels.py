@@ -10,11 +10,11 @@ from timing import CORPORA, Row, duration, peer_seconds, print_table, seconds
 from paraph import read
 from paraph.distance import SetCosts, VectorCosts, align_pairs, cdist, edit
 from paraph.methods.events import EVENTS, Events
+from paraph.methods.learned.network import DIMENSIONS
 
 PAPER = {"tolerance": 0.05, "replace": 1, "delete": 0.75, "insert": 0.5}
 WHOLE_WEIGHTS = (2, 3, 4)  # The same, as rapidfuzz takes them: insert, delete, replace.
 LEARNED = {"costs": VectorCosts(), "normalize": "ngld"}
-DIMENSION = 16
 
 
 def cells(probes, references):
@@ -82,7 +82,7 @@ def event_rows(signatures, rng):
 
 def vector_rows(signatures, rng):
     def encoded(length):
-        return rng.random((length, DIMENSION + 1), np.float32)
+        return rng.random((length, DIMENSIONS + 1), np.float32)
 
     def bare(sequences):
         return [np.array(sequence[:, :-1], np.float64) for sequence in sequences]
@@ -91,7 +91,7 @@ def vector_rows(signatures, rng):
     sequences = [encoded(len(signature) // 2) for signature in signatures]
     a, b = sequences[::8], sequences[1::8]
     theirs = peer_rate("dtaidistance_dtw", bare(a[::3]), bare(b[::3]))
-    work = f"`cdist`, vectors of {DIMENSION}"
+    work = f"`cdist`, vectors of {DIMENSIONS}"
     yield race(work, our_rate(a, b, **LEARNED), "dtaidistance `dtw_ndim`", theirs, 10)
 
     probe, *references = (encoded(130) for _ in range(6))

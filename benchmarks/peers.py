@@ -30,11 +30,15 @@ def rapidfuzz_pair(a, b, weights):
     return lambda: Levenshtein.distance(a, b, weights=weights)
 
 
-def dtaidistance_dtw(probes, references):
+def dtaidistance_pairs(pairs):
     """Each sequence is (points, channels), in C order and double precision."""
     from dtaidistance.dtw_ndim import distance_fast
 
-    return lambda: [distance_fast(a, b) for a, b in product(probes, references)]
+    return lambda: [distance_fast(a, b) for a, b in pairs]
+
+
+def dtaidistance_dtw(probes, references):
+    return dtaidistance_pairs(list(product(probes, references)))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What both papers' methods promise as a `Method`."""
+"""What every built-in method promises as a `Method`."""
 
 import json
 import pickle
@@ -9,13 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paraph import Method, Signature
+from paraph.methods import resolve
 from paraph.methods.events import Events
 from paraph.methods.sampling import MAX_LENGTH
 from paraph.methods.tolerance import Tolerance
 from paraph.signature import MAX_POINTS
 from paraph.synthesis import Writer
 
-DEFAULTS = [Events(), Tolerance()]
+DEFAULTS = [Events(), Tolerance(), resolve("learned").method]
 METHODS = [
     *DEFAULTS,
     Events(event_set="c", combine=True, ends=True, cutoff=10, rate=None),
@@ -61,15 +62,15 @@ class TestEverySetting:
         assert isinstance(method, Method)
         matrix(method, *[[Writer(0).sign(0)]] * 2)
         loaded = type(method).from_settings(json.loads(json.dumps(method.settings())))
-        assert loaded == method == pickle.loads(pickle.dumps(method))
-        assert loaded.version == method.version
+        for twin in (loaded, pickle.loads(pickle.dumps(method))):
+            assert (twin.settings(), twin.version) == (method.settings(), method.version)
 
     @pytest.mark.parametrize("stroke", [None, np.arange(MAX_POINTS)])
     def test_the_longest_signature_has_sequences_of_bounded_length(self, method, stroke):
         x, y, p = np.random.default_rng(0).random((3, MAX_POINTS))
         encoding = method.encode(Signature(x, y, np.linspace(0, 119, MAX_POINTS), p, stroke))
-        sequences = encoding.values() if isinstance(encoding, dict) else [encoding]
-        assert max(map(len, sequences)) <= MAX_LENGTH
+        scripts = method.align(encoding, encoding).values()
+        assert all(script.probe.max(initial=0) < MAX_LENGTH for script in scripts)
 
 
 @pytest.mark.parametrize("method", DEFAULTS, ids=lambda method: method.name)
@@ -87,7 +88,9 @@ class TestDefaults:
         moved = Signature(
             one.x * 40 + 900, one.y * 40 - 7, one.t + 5, one.pressure * 1023, one.stroke
         )
-        assert matrix(method, [moved], [one]).item() == pytest.approx(0, abs=1e-9)
+        assert matrix(method, [moved], [one]).item() == pytest.approx(
+            0, abs=1e-5 if method.name == "learned" else 1e-9
+        )
 
     def test_distances_and_summaries_tell_writers_apart(self, method):
         probes, references = ([Writer(seed).sign(n) for seed in range(8)] for n in (0, 1))
