@@ -11,7 +11,6 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import charset_normalizer
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -22,6 +21,7 @@ import paraph
 from paraph.cli.common import print_table
 from paraph.errors import LimitExceeded
 from paraph.formats import MAX_BYTES
+from paraph.formats.source import decoded
 
 CORPORA = Path(os.environ.get("PARAPH_CORPORA") or Path(__file__).parents[2] / "shared/corpora")
 USUAL = 250  # Points.
@@ -37,8 +37,7 @@ def seconds(work, rounds):
 
 
 def with_numpy(path):
-    text = str(charset_normalizer.from_bytes(path.read_bytes()).best())
-    return np.loadtxt(text.splitlines(), skiprows=1)
+    return np.loadtxt(decoded(path.read_bytes()).splitlines(), skiprows=1)
 
 
 def against_numpy(work, paths):

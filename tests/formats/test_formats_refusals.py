@@ -24,6 +24,14 @@ def zip_bomb():
     return content.getvalue()
 
 
+def workbook(old, new):
+    with ZipFile(BytesIO(FILES["xlsx"])) as usual, ZipFile(content := BytesIO(), "w") as changed:
+        for name in usual.namelist():
+            changed.writestr(name, usual.read(name).replace(old, new))
+    return content.getvalue()
+
+
+LONG_NAMESPACE = f'<ink xmlns:a="{"a" * 201}"/>'
 OVER_LIMIT = {
     "bytes": lambda: bytes(MAX_BYTES + 1),
     "unzipped": zip_bomb,
@@ -32,7 +40,12 @@ OVER_LIMIT = {
     "columns": lambda: "x,y" + ",a" * 200,
     "json points": lambda: f'{{"x":{[1] * TOO_MANY},"y":{[1] * TOO_MANY}}}',
     "json depth": lambda: "[" * 10**5,
-    "xml depth": lambda: "<ink>" + "<traceGroup>" * 100,
+    "json keys": lambda: json.dumps([dict.fromkeys(range(200_001))]),
+    "json strokes": lambda: json.dumps([[[1, 2]]] * TOO_MANY),
+    "xml depth": lambda: "<ink>" + "<traceGroup>" * 32 + "</traceGroup>" * 32 + "</ink>",
+    "xml namespace": lambda: LONG_NAMESPACE,
+    "xlsx namespace": lambda: workbook(b"<sheetData>", f"{LONG_NAMESPACE}<sheetData>".encode()),
+    "xlsx cells": lambda: workbook(b'<c r="A2"', b"<c><v>1</v></c>" * 2000 + b'<c r="A2"'),
     "inkml points": lambda: f"<ink><trace>{'1 2,' * TOO_MANY}</trace></ink>",
     "forged iso count": lambda: bytes.fromhex("53444900 20313000 C000 0000 0000 FFFFFF"),
     "forged topaz count": lambda: b"999999999\r\n1\r\n1 2\r\n".hex(),
@@ -59,6 +72,7 @@ def test_limits(limit):
         (b"SDI\x00030\0", "unknown edition"),
         (bytes(range(256)), "unknown.*export"),
         (b'<!DOCTYPE ink [<!ENTITY a "1 2">]><ink><trace>&a;</trace></ink>', "entities"),
+        (b'<!DOCTYPE ink [<!ATTLIST a b CDATA "c">]><ink><a/></ink>', "DTD"),
         (b'[{"x": 1,\n"y": }]', "line 2, column 6"),
     ],
 )

@@ -1,15 +1,18 @@
 """Excel workbooks."""
 
+import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BytesIO
 from typing import Any
+from xml.parsers.expat import ExpatError
 from zipfile import ZipFile
 
 import openpyxl
 
 from paraph.errors import FormatError, ParaphError
-from paraph.formats import table
+from paraph.formats import markup, table
 from paraph.formats.limits import MAX_COLUMNS, MAX_LINES, check, check_points, check_size, several
 from paraph.formats.sheet import Row, filled_rows, from_rows
 from paraph.formats.source import Source
@@ -17,6 +20,9 @@ from paraph.signature import Signature
 
 _MAX_SHEETS = 50
 _SPARE_ROWS = 100  # For titles and headers.
+_MAX_CELLS = 10 * MAX_COLUMNS  # In a row.
+_TEXT_CELL = re.compile(rb' t="(?:s|str|inlineStr)"')
+_ROW_END = re.compile(rb"c>\s*</(?:\w{1,20}:)?row>")
 
 
 def read(source: Source) -> Signature:
@@ -60,12 +66,20 @@ def _check_archive(archive: ZipFile) -> None:
         raise FormatError(
             "is a zip, but no .xlsx workbook: unzip it, and give one signature's file"
         )
-    for name in names:
-        if name.startswith("xl/worksheets/"):  # Parsing so many rows would take seconds.
-            with archive.open(name) as part:
-                check_points(
-                    part.read(archive.getinfo(name).file_size).count(b"</c></row>") - _SPARE_ROWS
-                )
+    for member in archive.infolist():
+        with archive.open(member) as part:
+            content = part.read(member.file_size)
+        if member.filename.startswith("xl/worksheets/"):  # Parsing so much would take seconds.
+            _check_rows(_ROW_END.split(content, maxsplit=MAX_LINES)[:-1])
+        with suppress(ExpatError):  # A picture, or a part that openpyxl will refuse.
+            markup.refuse_expansions(content)
+
+
+def _check_rows(rows: list[bytes]) -> None:
+    check_points(len(rows) - _SPARE_ROWS)
+    check_points(sum(not _TEXT_CELL.search(row) for row in rows))  # These can only be points.
+    for row in rows:
+        check(row.count(b"c>"), _MAX_CELLS, "columns, empty ones included")
 
 
 def _rows(sheet: Any) -> list[Row]:
@@ -74,7 +88,7 @@ def _rows(sheet: Any) -> list[Row]:
     def lines() -> Iterator[tuple[int, list[str]]]:
         for line, cells in enumerate(sheet.iter_rows(values_only=True), 1):
             check(line, MAX_LINES, "lines")
-            check(len(cells), 10 * MAX_COLUMNS, "columns, empty ones included")
+            check(len(cells), _MAX_CELLS, "columns, empty ones included")
             yield line, ["" if cell is None else str(cell) for cell in cells]
 
     return list(filled_rows(lines()))

@@ -1,30 +1,47 @@
 """XML, parsed with no entities and within the limits."""
 
-from io import StringIO
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import iterparse
+from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.parsers import expat
 
 from paraph.errors import FormatError
 from paraph.formats.limits import MAX_DEPTH, check
 from paraph.signature import MAX_POINTS
 
 _MAX_TAGS = 24 * MAX_POINTS
+_MAX_NAMESPACE = 200
 
 
 def parse(text: str) -> Element:
     """Return the root, with namespaces taken off every name: producers disagree on them."""
-    check(text.count("<"), _MAX_TAGS, "XML tags")
-    depth = 0
+    check(text.count("<") + text.count("/>"), _MAX_TAGS, "XML tags")  # <a/> is <a></a>.
+    text = text.lstrip()
     try:
-        for event, element in iterparse(StringIO(text.lstrip()), ("start", "end")):
-            depth += 1 if event == "start" else -1
-            check(depth, MAX_DEPTH, "levels of nesting")
-            element.tag = element.tag.rpartition("}")[2]
-    except DefusedXmlException:
-        raise FormatError("declares XML entities, which are not read") from None
-    except (ParseError, UnicodeError) as error:
+        refuse_expansions(text)
+        root = fromstring(text)
+    except (expat.ExpatError, ParseError, UnicodeError) as error:
         raise FormatError(f"is not well-formed XML: {error}") from None
-    root: Element = element
+    level, depth = [root], 0
+    while level:
+        check(depth := depth + 1, MAX_DEPTH, "levels of nesting")
+        for element in level:
+            element.tag = element.tag.rpartition("}")[2]
+        level = [child for element in level if len(element) for child in element]
     return root
+
+
+def refuse_expansions(document: str | bytes) -> None:
+    """Refuse what a parser would repeat in every element: a DTD's text, or a long namespace.
+
+    defusedxml checks neither a DTD's default attributes nor namespaces, and parses in Python.
+    """
+
+    def doctype(_name: str, _system: object, _public: object, has_declarations: bool) -> None:
+        if has_declarations:
+            raise FormatError("declares XML entities or a DTD, which are not read")
+
+    def namespace(_prefix: object, uri: str | None) -> None:
+        check(len(uri or ""), _MAX_NAMESPACE, "characters in an XML namespace")
+
+    parser = expat.ParserCreate(namespace_separator="}")
+    parser.StartDoctypeDeclHandler, parser.StartNamespaceDeclHandler = doctype, namespace
+    parser.Parse(document, True)

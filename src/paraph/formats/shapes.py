@@ -11,9 +11,9 @@ import numpy as np
 from paraph.errors import FormatError
 from paraph.formats import dialects, headers, native, table
 from paraph.formats.cells import Column
-from paraph.formats.limits import MAX_COLUMNS, check, check_points, several
+from paraph.formats.limits import MAX_COLUMNS, MAX_LINES, check, check_points, several
 from paraph.formats.source import Source
-from paraph.signature import Signature
+from paraph.signature import MAX_POINTS, Signature
 
 _POSITIONS = ("location", "position", "offset", "point")  # Keys that hold a point's x and y.
 _PAD_KEYS = {"penColor", "color"}
@@ -94,6 +94,7 @@ def _is_split(value: dict[str, Any]) -> bool:
 def _is_points(value: Any, bare: bool) -> bool:
     point = _first(value)
     if isinstance(point, dict):
+        check(len(point), MAX_LINES, "keys in a JSON object")
         scalars = [key for key, cell in _flat(point).items() if not isinstance(cell, list | dict)]
         return _has_axes(scalars) or {"lx", "ly", "mx", "my"} <= point.keys()
     row = isinstance(point, list) and len(point) > 1
@@ -162,6 +163,8 @@ def _from_rows(rows: list[Any]) -> Arrays:
 
 
 def _from_strokes(strokes: list[Any], guess: bool) -> Arrays:
+    if len(strokes) > MAX_POINTS:  # Reading so many would take seconds.
+        check_points(sum(map(bool, strokes)))
     parts: list[Arrays] = []
     total = 0
     for number, stroke in enumerate(strokes, 1):

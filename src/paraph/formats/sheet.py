@@ -22,7 +22,7 @@ from paraph.formats.limits import (
     check_points,
     several,
 )
-from paraph.signature import Floats
+from paraph.signature import MAX_POINTS, Floats
 
 _MAX_TOP = 100  # Rows above the points.
 _MAX_UNSEEN = 2**21  # Characters that are quicker to parse than to check against the limits first.
@@ -30,6 +30,7 @@ _MAX_LINE = 10_000  # Characters.
 _UNNAMED = [f"column {n + 1}" for n in range(MAX_COLUMNS)]
 _NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,'\u2019\u00a0\u202f ]*(?:[eE][-+]?\d+)?")
 _SPACED_DECIMAL_COMMAS = re.compile(r"\d[ \t]+-?\d+,\d+(?:[ \t]|$)|^-?\d+,\d+[ \t]+-?\d")
+_FILLED = re.compile(r'[^\s;,|"]')
 _COUNT = re.compile(r"(?:datasize: ?|\S+_\S+ )?([0-9]{1,18})", re.IGNORECASE)
 _SUMMARY = re.compile(r"#(?![A-Z/0]+[!?]|N/A)|(?i:total|sum|mean|average)\b")  # Not Excel's #N/A.
 _COUNTED = re.compile(r"(?:[A-Z]+-[0-9_]+ )?([0-9]{1,9})\s*\n(?=\s*[0-9]+ )")
@@ -75,7 +76,8 @@ def split_text(text: str) -> Sheet:
     delimiter = find_delimiter(lines)
     top = list(islice(takewhile(_is_wording, split_cells(lines, delimiter)), _MAX_TOP))
     body = [line for line in lines[top[-1].line if top else 0 :] if line]
-    check_points(len(body) // 2 if delimiter != " " else len(body) - _MAX_TOP)
+    if len(body) > MAX_POINTS:  # Parsing so many would take seconds.
+        check_points(sum(1 for line in body if _FILLED.search(line)) - _MAX_TOP)
     if body and delimiter in " ," and (grid := _plain_numbers(body, delimiter)) is not None:
         return _sheet(top, _columns(grid))
     return from_rows(split_cells(lines, delimiter), ragged=delimiter != " ")

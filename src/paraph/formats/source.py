@@ -58,7 +58,7 @@ class naming:  # noqa: N801 (a class, like `suppress`, is quicker to enter than 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         if error is None:
             return
-        prefix = f"{self._name}: " if self._name else ""
+        prefix = f"{self._name or 'the input'}: "
         if isinstance(error, LimitExceeded):
             raise LimitExceeded(f"{prefix}{error}") from None
         if isinstance(error, FormatError | InvalidSignature):

@@ -60,6 +60,7 @@ def _parser() -> Any:
         raise MissingExtra("reading Wacom UIM", "uim") from None
     finally:
         logging.disable(muted)
+    logging.getLogger("uim").setLevel(logging.CRITICAL)  # Its warnings quote the file.
     return parsers.UIMParser()
 
 
