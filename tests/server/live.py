@@ -35,7 +35,8 @@ def wait_until(condition, seconds=120):
 @contextmanager
 def in_thread(app):
     """Serve an application from this process, which is quicker to start, and yield its URL."""
-    server = uvicorn.Server(uvicorn.Config(app, port=0, log_config=None, access_log=False))
+    config = uvicorn.Config(app, port=0, log_config=None, access_log=False, timeout_keep_alive=600)
+    server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:

@@ -38,11 +38,12 @@ def test_every_route_needs_a_key_with_its_scope(client, key):
                 if status != (403 if scope else 401):
                     allowed[scope].add(f"{method} {path}")
     assert allowed.pop(None) == {"get /healthz", "get /readyz"}
-    common = {"get /healthz", "get /readyz", "get /metrics", "get /v1/key"}
+    common = {"get /healthz", "get /readyz", "get /v1/key"}
     assert {scope: routes - common for scope, routes in allowed.items()} == {
         "enroll": {"post /v1/enroll", "get /v1/writer"},
         "verify": {"post /v1/verify"},
         "identify": {"post /v1/identify"},
+        "monitor": {"get /metrics"},
     }
 
 

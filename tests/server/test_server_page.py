@@ -60,7 +60,7 @@ def test_a_person_enrols_and_is_accepted_found_and_not_imitated(visitor, page, s
     visitor.press()
     visitor.submit(ANA, 3)
     visitor.sees("Please sign once more", "refused")
-    expect(page.locator("#explanation")).to_contain_text("Reference 2 does not look like")
+    expect(page.locator("#explanation")).to_contain_text("taken out: it does not look like")
     visitor.submit(ANA, 4)
     visitor.sees(f"{name}\u2069 is enrolled", "enrolled")
     assert page.locator("main img").count() == 0

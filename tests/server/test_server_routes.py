@@ -46,6 +46,8 @@ def test_every_format_and_every_kind_of_body_is_read(client):
         content = dumps(reference, format=name)
         assert reason(content=content) == reason(files={"signature": content}) == "replay", name
     assert reason(data={"signature": dumps(reference).decode()}) == "replay"
+    for words, body in (("fields signature", {"csrf": 1, "signature": 1}), ("input: is empty", {})):
+        assert words in client.post("/v1/verify?writer=ana", data=body).json()["detail"]
     table = "\n".join(f"{x},{-y}" for x, y in zip(reference.x, reference.y, strict=True))
     read = client.post("/v1/verify?writer=ana&columns=x,y&rate=100&flip_y=true", content=table)
     assert read.json()["reason"] == "replay"
@@ -87,6 +89,8 @@ def test_references_are_added_listed_and_removed_and_a_writer_is_erased(client):
 
 
 def test_a_lock_is_configured_and_lifted_and_a_probe_is_kept(client):
+    for wrong in ({"self": 1}, {"store": 1}, {"probe_days": -1}, {"probe_days": True}):
+        assert client.patch("/v1/policy", json=wrong).status_code == 422
     assert client.patch("/v1/policy", json={"lockout_after": 1, "probe_days": 1}).is_success
     disputed = client.verify("ana", signed(STRANGER, 0)).json()
     locked = client.verify("ana", signed(ANA, 5)).json()

@@ -23,6 +23,7 @@ def test_no_request_gets_a_5xx_an_undocumented_answer_or_in_with_no_key(client_w
             "--max-examples": os.environ.get("PARAPH_EXAMPLES", "5"),
             "--suppress-health-check": "all",
             "--seed": "1",
+            "--request-timeout": "120",  # A route's first call may compile.
         }
         command = [
             sys.executable,

@@ -199,7 +199,7 @@ def test_api_keys_are_hashed_scoped_and_revocable(empty, location):
     key, secret = empty.api_keys.create(["Verify", "enroll"], "shop")
     assert secret[-48:] not in repr(dump(empty))
     assert empty.api_keys.authenticate(secret) == key
-    assert [key.allows(scope) for scope in first.scopes] == [True, True, False, False]
+    assert [key.allows(scope) for scope in first.scopes] == [True, True, False, False, False]
     for wrong in (secret[:-1], "", "\ud800", None):
         assert empty.api_keys.authenticate(wrong) is None
     for scopes in ([], ["root"], "verify", None):

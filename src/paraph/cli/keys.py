@@ -12,7 +12,9 @@ app = typer.Typer(help="Manage API keys and the encryption key.", no_args_is_hel
 
 @app.command()
 def create(
-    scopes: Annotated[list[str], typer.Argument(help="Any of enroll, verify, identify and admin.")],
+    scopes: Annotated[
+        list[str], typer.Argument(help="Any of enroll, verify, identify, monitor and admin.")
+    ],
     label: Annotated[str | None, typer.Option(help="Who or what uses the key.")] = None,
     store: StoreLocation = None,
     as_json: AsJson = False,

@@ -34,7 +34,7 @@ _ROUTERS = (
     keeping.anyone,
     keeping.admin,
     operating.public,
-    operating.anyone,
+    operating.monitoring,
 )
 
 

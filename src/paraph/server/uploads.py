@@ -1,5 +1,6 @@
 """Signatures in a request: the body is one file, or a form with fields called `signature`."""
 
+import re
 from collections.abc import AsyncGenerator
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from paraph.server.queries import Reading
 from paraph.signature import Signature
 
 FIELD = "signature"
+_FORM = re.compile(rf"(?:[^\s&]*+&){{0,{MAX_REFERENCES}}}{FIELD}=".encode())
 
 File = tuple[str | None, bytes | str]  # A name for messages, and the content.
 
@@ -34,7 +36,7 @@ async def _files(request: Request) -> list[File]:
             max_fields=MAX_REFERENCES,
             max_part_size=MAX_BYTES,
         )
-    elif "urlencoded" in kind and body.startswith(f"{FIELD}=".encode()):  # curl calls any body so.
+    elif "urlencoded" in kind and _FORM.match(body):  # curl calls any body so.
         parser = FormParser(
             request.headers, _once(body), max_fields=MAX_REFERENCES, max_part_size=MAX_BYTES
         )

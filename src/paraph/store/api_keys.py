@@ -25,6 +25,7 @@ class Scope(StrEnum):
     ENROLL = "enroll"
     VERIFY = "verify"
     IDENTIFY = "identify"
+    MONITOR = "monitor"
     ADMIN = "admin"
 
     @classmethod

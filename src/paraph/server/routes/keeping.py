@@ -1,9 +1,10 @@
 """Looking after the store: its rules, its keys and its backups."""
 
 from collections.abc import Iterator
+from dataclasses import fields
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from fastapi import Body, Depends, Request
 from fastapi.responses import FileResponse
@@ -20,6 +21,12 @@ admin, anyone = guarded(Scope.ADMIN), guarded(None)
 class KeyRequest(queries.Strict):
     scopes: list[Scope]
     label: str | None = None
+
+
+if TYPE_CHECKING:
+    PolicyChanges = dict[str, int]
+else:
+    PolicyChanges = dict[Literal[*(field.name for field in fields(Policy))], StrictInt]
 
 
 class BackupResponse(FileResponse):
@@ -63,7 +70,7 @@ def policy(store: ActingStore) -> Policy:
 
 @admin.patch("/policy")
 def configure(
-    store: ActingStore, changes: Annotated[dict[str, StrictInt], Body(examples=[{"probe_days": 7}])]
+    store: ActingStore, changes: Annotated[PolicyChanges, Body(examples=[{"probe_days": 7}])]
 ) -> Policy:
     """Change some of the store's rules, for every worker at once."""
     return store.configure(**changes)

@@ -5,8 +5,9 @@ from fastapi.responses import PlainTextResponse
 
 from paraph.server import spec, telemetry
 from paraph.server.gate import guarded
+from paraph.store import Scope
 
-public, anyone = APIRouter(tags=[spec.OPEN]), guarded(None, prefix="")
+public, monitoring = APIRouter(tags=[spec.OPEN]), guarded(Scope.MONITOR, prefix="")
 
 
 @public.get("/healthz")
@@ -22,7 +23,7 @@ def readiness(request: Request) -> dict[str, str]:
     return {"status": "ok"}
 
 
-@anyone.get("/metrics", response_class=PlainTextResponse)
+@monitoring.get("/metrics", response_class=PlainTextResponse)
 def metrics() -> PlainTextResponse:
     """Give counts and timings in Prometheus's text format."""
     return PlainTextResponse(telemetry.exposition(), media_type="text/plain; version=0.0.4")

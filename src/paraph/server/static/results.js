@@ -67,6 +67,12 @@ export function showProblem({ code, detail, position }, name) {
     unusable_signature: ["Please sign once more", "That was too slight to judge."],
     unauthorized: ["That key does not work", "A link's key ends when its service stops."],
   };
-  const headline = position === undefined ? "That did not work" : "Please sign once more";
-  show("wary", ...(known[code] ?? [headline, sentence(detail)]));
+  if (position !== undefined) {
+    // The others have moved up, so the number in the service's words would now point at a good one.
+    const why = detail.replace(/^reference \d+/, "it").replace(/reference \d+/, "another");
+    const cause = code === "enrollment_refused" ? why.split(";")[0] : "it could not be judged";
+    show("wary", "Please sign once more", sentence(`one signature was taken out: ${cause}`));
+  } else {
+    show("wary", ...(known[code] ?? ["That did not work", sentence(detail)]));
+  }
 }
