@@ -8,7 +8,7 @@ import numpy as np
 
 from paraph.errors import CorpusError
 from paraph.evaluation import FOLDS, Writer
-from paraph.signature import Evidence
+from paraph.signature import Evidence, Integers, Signature
 from paraph.training.population import Population, skilled
 from paraph.training.scales import MIN_GENUINE, MIN_WRITERS
 
@@ -49,16 +49,40 @@ def groups_of(population: Population) -> list[Group]:
     return groups
 
 
+def by_level(groups: Sequence[Group], items: Sequence[T], fit: Fit) -> dict[Evidence, list[T]]:
+    """Sort one item for each group by level of evidence, without those that a fit may not see."""
+    levels: dict[Evidence, list[T]] = {}
+    for group, item in zip(groups, items, strict=True):
+        if group.fold != fit:
+            levels.setdefault(group.evidence, []).append(item)
+    return levels
+
+
+def fewest_genuine(groups: Sequence[Group]) -> int:
+    return min(len(writer.genuine) for group in groups for writer in group.writers)
+
+
+def numbered(writers: Sequence[Writer]) -> tuple[list[Signature], list[Integers], list[Integers]]:
+    """Return all the signatures, and the places of each writer's genuine and forged ones."""
+    sides = [side for writer in writers for side in (writer.genuine, writer.forgeries)]
+    signatures = [sample.signature for side in sides for sample in side]
+    places = np.split(np.arange(len(signatures)), np.cumsum(list(map(len, sides)))[:-1])
+    return signatures, places[::2], places[1::2]
+
+
 def _at(evidence: Evidence, population: Population) -> list[Group]:
     folds: list[list[Writer]] = [[] for _ in range(FOLDS)]
     for writer in population.holding(evidence):
         if len(writer.genuine) >= MIN_GENUINE and skilled(writer):
             folds[population.folds[writer.name]].append(writer)
-    if sum(sorted(map(len, folds))[:-1]) < MIN_WRITERS:
-        return []
-    return [
-        Group(evidence, k, _spread(each, _MOST_WRITERS)) for k, each in enumerate(folds) if each
+    # A writer alone in a fold would have no random forger.
+    groups = [
+        Group(evidence, fold, _spread(writers, _MOST_WRITERS))
+        for fold, writers in enumerate(folds)
+        if len(writers) > 1
     ]
+    fewest_seen = sum(sorted(len(group.writers) for group in groups)[:-1])
+    return groups if fewest_seen >= MIN_WRITERS else []
 
 
 def _spread(items: Sequence[T], most: int) -> tuple[T, ...]:

@@ -17,7 +17,7 @@ from paraph.evaluation.blocks import Encoder
 from paraph.methods import Pooling
 from paraph.methods.events import EVENTS, Events
 from paraph.signature import Floats, Integers
-from paraph.training.tuning.cohort import Group
+from paraph.training.tuning.cohort import Group, numbered
 from paraph.training.tuning.criterion import RANDOM_WEIGHT
 
 # One matrix holds all costs, with a last row for inserting and a last column for deleting.
@@ -40,10 +40,8 @@ class Strings:
         self, groups: Sequence[Group], encoder: Encoder, executor: Executor | None
     ) -> None:
         writers = [each for group in groups for each in group.thinned(_SIGNATURES).writers]
-        sides = [side for writer in writers for side in (writer.genuine, writer.forgeries)]
-        strings = encoder.encode([each.signature for side in sides for each in side], executor)
-        places = np.split(np.arange(len(strings)), np.cumsum(list(map(len, sides)))[:-1])
-        self.genuine, self.skilled = places[::2], places[1::2]
+        signatures, self.genuine, self.skilled = numbered(writers)
+        strings = encoder.encode(signatures, executor)
         self.batch = distance.prepare([s.symbols for s in strings], costs=distance.SetCosts())
         self.events = np.bitwise_count(np.concatenate([s.symbols for s in strings]) - 1)
         firsts = [strings[each[0]] for each in self.genuine]

@@ -28,10 +28,10 @@ class Distances(NamedTuple):
 def error(distances: Distances) -> float:
     """Return the weighted sum of the logarithms of two soft EERs. Lower is better."""
     genuine, skilled, random = distances
-    return _log_soft_eer(genuine, skilled) + RANDOM_WEIGHT * _log_soft_eer(genuine, random)
+    return log_soft_eer(genuine, skilled) + RANDOM_WEIGHT * log_soft_eer(genuine, random)
 
 
-def _log_soft_eer(genuine: Floats, forged: Floats) -> float:
+def log_soft_eer(genuine: Floats, forged: Floats) -> float:
     """Count a trial near the threshold as part of an error, so that no single one decides."""
     threshold = -equal_error(-genuine, -forged).threshold
     low, high = np.quantile(genuine, (0.16, 0.84))

@@ -8,7 +8,7 @@ from paraph.evaluation.blocks import Encoder
 from paraph.evaluation.progress import Progress, in_parts
 from paraph.methods.events import Events
 from paraph.methods.protocol import Workers
-from paraph.training.tuning.cohort import FITS, Fit, Group
+from paraph.training.tuning.cohort import FITS, Fit, Group, by_level
 from paraph.training.tuning.costs import Strings, fit_costs
 from paraph.training.tuning.options import search_options
 
@@ -23,14 +23,8 @@ def search_events(
     encoder = cache(Encoder)
 
     def strings(fit: Fit) -> list[Strings]:
-        return [
-            Strings(
-                [group for group in groups if group.evidence is level and group.fold != fit],
-                encoder(options[fit], level),
-                executor,
-            )
-            for level in sorted({group.evidence for group in groups})
-        ]
+        levels = by_level(groups, groups, fit).items()
+        return [Strings(seen, encoder(options[fit], level), executor) for level, seen in levels]
 
     with ThreadPoolExecutor(1 if isinstance(workers, Executor) else workers) as threads:
         fitted = (executor or threads).map(fit_costs, options.values(), map(strings, FITS))

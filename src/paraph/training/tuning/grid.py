@@ -12,8 +12,8 @@ from paraph.methods.protocol import Workers
 from paraph.methods.tolerance import FEATURES, NORMALIZATIONS, Tolerance
 from paraph.signature import Floats
 from paraph.training.tuning.cohort import FITS, Fit, Group
-from paraph.training.tuning.criterion import RANDOM_WEIGHT, Distances, error
-from paraph.training.tuning.pairs import RATE, Pairs
+from paraph.training.tuning.criterion import RANDOM_WEIGHT, error, log_soft_eer
+from paraph.training.tuning.pairs import RATE, Pairs, Templates
 
 TOLERANCES = (0.03, 0.05, 0.08, 0.12, 0.18)
 _FINALISTS = 30  # Feature weightings that are rated in full, in the best cell.
@@ -30,7 +30,7 @@ def search_grid(
 ) -> dict[Fit, Tolerance]:
     """Return each fit's best row. The fits share the distances, and each looks at its own part."""
     pairs = Pairs(groups, workers)
-    weightings = _weightings(pairs)
+    weightings, seen = _weightings(pairs), {fit: pairs.seen_by(fit) for fit in FITS}
     errors: dict[Fit, dict[_Cell, float]] = {fit: {} for fit in FITS}
     for tolerance, _ in in_parts(TOLERANCES, progress):
         edits = partial(pairs.distances, tolerance, normalize=None)
@@ -38,7 +38,7 @@ def search_grid(
             for normalize, distances in normalized.items():
                 cell = _Cell(tolerance, operations, normalize)
                 for fit in FITS:
-                    errors[fit][cell], _ = _best(pairs.seen_by(fit, distances), weightings, 1)
+                    errors[fit][cell], _ = _best(seen[fit], distances, weightings, 1)
 
     measure = cache(pairs.distances)
 
@@ -47,8 +47,7 @@ def search_grid(
         best = min(errors[fit], key=errors[fit].__getitem__)
         cells = [best._replace(normalize=each) for each in NORMALIZATIONS]
         (_, weights), (tolerance, (replace, delete, insert), normalize) = min(
-            (_best(pairs.seen_by(fit, measure(*cell)), weightings, _FINALISTS), cell)
-            for cell in cells
+            (_best(seen[fit], measure(*cell), weightings, _FINALISTS), cell) for cell in cells
         )
         operations = {"replace": replace, "delete": delete, "insert": insert}
         return Tolerance(
@@ -66,18 +65,24 @@ def _weightings(pairs: Pairs) -> Floats:
 
 
 def _best(
-    levels: Sequence[Distances], weightings: Floats, finalists: int
+    levels: Sequence[Templates], distances: Floats, weightings: Floats, finalists: int
 ) -> tuple[float, list[float]]:
     """Return the least error of the most promising weightings, and those weights."""
     promise = sum(
         _separation(weightings, genuine, skilled)
         + RANDOM_WEIGHT * _separation(weightings, genuine, random)
-        for genuine, skilled, random in levels
+        for genuine, skilled, random in (level.single(distances) for level in levels)
     )
     return min(
-        (sum(error(Distances(*(w @ kind for kind in level))) for level in levels), w.tolist())
+        (sum(_error(level, w @ distances) for level in levels), w.tolist())
         for w in weightings[np.argsort(promise, kind="stable")[-finalists:]]
     )
+
+
+def _error(templates: Templates, distances: Floats) -> float:
+    """Rate the distances as templates use them, and as the paper does: by single random pairs."""
+    genuine, _, random = templates.single(distances)
+    return error(templates.pooled(distances)) + RANDOM_WEIGHT * log_soft_eer(genuine, random)
 
 
 def _separation(weightings: Floats, genuine: Floats, forged: Floats) -> Floats:

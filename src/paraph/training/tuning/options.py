@@ -11,7 +11,7 @@ from paraph.methods import CalibratedMethod, Pooling
 from paraph.methods.events import Events
 from paraph.methods.protocol import Workers
 from paraph.training.enrollments import enrollments
-from paraph.training.tuning.cohort import FITS, Fit, Group
+from paraph.training.tuning.cohort import FITS, Fit, Group, by_level, fewest_genuine
 from paraph.training.tuning.criterion import Distances, error
 
 # Combination events are not tried: jitter matches them (see `Events.combine`).
@@ -32,19 +32,15 @@ def search_options(
 ) -> dict[Fit, Events]:
     """Return each fit's best options. The fits share the distances, and each looks at its own."""
     groups = [group.thinned(_SIGNATURES) for group in groups]
-    counts = [len(writer.genuine) for group in groups for writer in group.writers]
-    references = min(_REFERENCES, min(counts) - 1)
+    references = min(_REFERENCES, fewest_genuine(groups) - 1)
 
     @cache
     def measured(method: Events) -> list[Distances]:
         return [_pooled(method, group, references, workers) for group in groups]
 
     def seen_error(fit: Fit, method: Events) -> float:
-        seen = [each for each in zip(groups, measured(method), strict=True) if each[0].fold != fit]
-        return sum(
-            error(Distances.joined(found for group, found in seen if group.evidence is level))
-            for level in sorted({group.evidence for group in groups})
-        )
+        levels = by_level(groups, measured(method), fit).values()
+        return sum(error(Distances.joined(each)) for each in levels)
 
     best = dict.fromkeys(FITS, START)
     for (name, values), _ in in_parts(list(CHOICES.items()), progress):

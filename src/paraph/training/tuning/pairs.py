@@ -1,101 +1,122 @@
 """A fixed sample of pairs of signatures, measured feature by feature."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paraph import distance
 from paraph.evaluation.doroz import Operations
+from paraph.methods import Pooling
+from paraph.methods.calibration import closeness
 from paraph.methods.protocol import Workers
 from paraph.methods.tolerance import FEATURES, features
-from paraph.signature import Floats
-from paraph.training.tuning.cohort import Fit, Group
+from paraph.signature import Floats, Integers
+from paraph.training.tuning.cohort import Fit, Group, by_level, fewest_genuine, numbered
 from paraph.training.tuning.criterion import Distances
 
 RATE = 50.0  # Hz. No less accurate than 100 on SVC2004, and a quarter of the work.
 
 _SIGNATURES = 20  # Of each writer, of either kind.
-_PAIRS = (40, 30, 80)  # For each writer: genuine, skilled and random.
+_REFERENCES = 4
+_TEMPLATES = 2  # For each writer.
+_PROBES = (8, 8, 8)  # For each template: genuine, skilled and random.
+
+
+@dataclass(frozen=True)
+class Templates:
+    """Templates with their probes, as the places of pairs in a row of distances.
+
+    Attributes:
+        places: Shape (templates, references + probes, references). The references come first.
+    """
+
+    places: Integers
+
+    def single(self, distances: Floats) -> Distances:
+        """Return each pair by itself, as in the paper. Earlier axes of `distances` are kept."""
+        kinds = self._kinds(self.places[:, self.places.shape[-1] :])
+        return Distances(*(distances.take(each.ravel(), axis=-1) for each in kinds))
+
+    def pooled(self, distances: Floats) -> Distances:
+        """Return each probe's distance to its template, as for a method with no calibration."""
+        between, probes = np.split(distances[self.places], [self.places.shape[-1]], axis=1)
+        pooled = closeness(probes) / Pooling().allowance(between)[:, None]
+        return Distances(*(each.ravel() for each in self._kinds(pooled)))
+
+    @staticmethod
+    def _kinds(probes: NDArray[Any]) -> list[NDArray[Any]]:
+        return np.split(probes, np.cumsum(_PROBES)[:-1], axis=1)
 
 
 class Pairs:
     """The pairs of all groups, in one row.
 
     Attributes:
-        held: For each level of evidence, which of the `FEATURES` it has.
+        held: For each group, which of the `FEATURES` it has.
         lengths: Those of the probes' sequences and of the references', as (features, pairs).
     """
 
     def __init__(self, groups: Sequence[Group], workers: Workers) -> None:
-        self._workers = workers
-        self._tables = [_Table(group.thinned(_SIGNATURES)) for group in groups]
+        references = min(_REFERENCES, fewest_genuine(groups) - 1)
+        self._groups, self._workers = groups, workers
+        self._tables = [_Table(group.thinned(_SIGNATURES), references) for group in groups]
         self.lengths = np.concatenate([table.lengths for table in self._tables], axis=-1)
-        sizes = [len(table.kinds) for table in self._tables]
-        self._folds = np.repeat([group.fold for group in groups], sizes)
-        levels = np.repeat([group.evidence for group in groups], sizes)
-        kinds = np.concatenate([table.kinds for table in self._tables])
-        self._trials = [
-            [np.flatnonzero((levels == level) & (kinds == kind)) for kind in range(len(_PAIRS))]
-            for level in np.unique(levels)
-        ]
-        self.held = np.array([self.lengths[0][:, each[0]].any(axis=1) for each in self._trials])
+        self.held = np.array([table.lengths[0].any(axis=1) for table in self._tables])
+        starts = np.cumsum([0, *(table.lengths.shape[-1] for table in self._tables)])
+        self._places = [table.places + at for table, at in zip(self._tables, starts, strict=False)]
 
     def distances(self, tolerance: float, operations: Operations, normalize: Any) -> Floats:
         """Return shape (features, pairs), with 0 for a feature that a pair lacks."""
-        options = dict(zip(("replace", "delete", "insert"), operations, strict=True))
+        options: dict[str, Any] = {"tolerance": tolerance, "normalize": normalize}
+        options |= zip(("replace", "delete", "insert"), operations, strict=True)
         return np.hstack(
-            [
-                table.distances(
-                    tolerance=tolerance, normalize=normalize, workers=self._workers, **options
-                )
-                for table in self._tables
-            ]
+            [each.distances(workers=self._workers, **options) for each in self._tables]
         )
 
-    def seen_by(self, fit: Fit, distances: Floats) -> list[Distances]:
-        """Return the distances that a fit may look at, for each level of evidence."""
-        return [
-            Distances(*(distances.take(at[self._folds[at] != fit], axis=1) for at in kinds))
-            for kinds in self._trials
-        ]
+    def seen_by(self, fit: Fit) -> list[Templates]:
+        """Return what a fit may look at, for each level of evidence."""
+        levels = by_level(self._groups, self._places, fit).values()
+        return [Templates(np.concatenate(each)) for each in levels]
 
 
 class _Table:
-    """One group's signatures against its genuine ones, of which only some cells are wanted."""
+    """One group's signatures against each other, of which only some cells are wanted."""
 
-    def __init__(self, group: Group) -> None:
-        samples = [each for writer in group.writers for each in writer.genuine + writer.forgeries]
-        sizes = [len(writer.genuine + writer.forgeries) for writer in group.writers]
-        owners = np.arange(len(sizes)).repeat(sizes)
-        genuine = np.array([sample.genuine for sample in samples])
-        same = owners[:, None] == owners[genuine]
-        itself = np.eye(len(samples), dtype=bool)[:, genuine]
-        own = genuine[:, None]
+    def __init__(self, group: Group, references: int) -> None:
+        signatures, genuine, forgeries = numbered(group.writers)
+        rows = _drawn(genuine, forgeries, references)
+        cells = rows[:, :, None] * len(signatures) + rows[:, None, :references]
+        wanted, places = np.unique(cells, return_inverse=True)
+        self.places = places.reshape(cells.shape)
+        self._wanted = np.zeros((len(signatures), len(signatures)), dtype=bool)
+        self._wanted.flat[wanted] = True
 
-        rng, kinds = np.random.default_rng(0), np.full(same.shape, -1)
-        for kind, cells in enumerate((own & same & ~itself, ~own & same, own & ~same)):
-            kinds.flat[rng.permutation(np.flatnonzero(cells))[: _PAIRS[kind] * len(sizes)]] = kind
-        self._wanted = kinds >= 0
-        self.kinds = kinds[self._wanted]
-
-        encoded = [features(group.evidence.restrict(each.signature), RATE) for each in samples]
-        references = [each for each, kept in zip(encoded, genuine, strict=True) if kept]
+        encoded = [features(group.evidence.restrict(each), RATE) for each in signatures]
         self._batches = {
-            name: [
-                distance.prepare([each[name] for each in side]) for side in (encoded, references)
-            ]
+            FEATURES.index(name): distance.prepare([each[name] for each in encoded])
             for name in FEATURES
             if all(name in each for each in encoded)
         }
-        self.lengths = np.zeros((2, len(FEATURES), len(self.kinds)))
-        for name, sides in self._batches.items():
-            for side, (batch, at) in enumerate(zip(sides, self._wanted.nonzero(), strict=True)):
-                self.lengths[side, FEATURES.index(name)] = batch.lengths[at]
+        self.lengths = np.zeros((2, len(FEATURES), len(wanted)))
+        for at, batch in self._batches.items():
+            self.lengths[:, at] = batch.lengths[np.array(self._wanted.nonzero())]
 
     def distances(self, **options: Any) -> Floats:
-        found = np.zeros((len(FEATURES), len(self.kinds)))
-        for name, (probes, references) in self._batches.items():
-            table = distance.cdist(probes, references, where=self._wanted, **options)
-            found[FEATURES.index(name)] = table[self._wanted]
+        found = np.zeros(self.lengths.shape[1:])
+        for at, batch in self._batches.items():
+            found[at] = distance.cdist(batch, batch, where=self._wanted, **options)[self._wanted]
         return found
+
+
+def _drawn(genuine: list[Integers], forgeries: list[Integers], references: int) -> Integers:
+    """Return a row for each template: its references and then its probes."""
+    rng, rows = np.random.default_rng(0), []
+    for writer in np.arange(len(genuine)).repeat(_TEMPLATES):
+        enrolled, own = np.split(rng.permutation(genuine[writer]), [references])
+        others = np.concatenate(genuine[:writer] + genuine[writer + 1 :])
+        kinds = zip((own, forgeries[writer], others), _PROBES, strict=True)
+        rows.append(np.hstack([enrolled, *(np.resize(rng.permutation(k), n) for k, n in kinds)]))
+    return np.array(rows)
