@@ -56,7 +56,8 @@ def built(size):
         for start in range(present, size, _BATCH):
             numbers = range(start, min(start + _BATCH, size))
             insert(store, {name(number): references(number) for number in numbers})
-            print(f"\rbuilt {numbers.stop:,} of {size:,} writers", end="", file=sys.stderr)
+            if numbers.stop == size or not numbers.stop % _ORIGINALS:
+                print(f"built {numbers.stop:,} of {size:,} writers", file=sys.stderr)
     _original.cache_clear()
     return path
 

@@ -22,13 +22,15 @@ from unittest.mock import patch
 
 import crowd
 import numpy as np
-from timing import CORPORA, duration
+from timing import CORPORA, duration, seconds
 
 from paraph import Gallery, enroll
 from paraph.cli.common import percent, print_table
 from paraph.formats.corpus import read_corpus
 from paraph.matching.search import DEEPEST, FIRST_ROUND
+from paraph.matching.summaries import Summary
 from paraph.methods import resolve
+from paraph.store import schema
 
 BASELINE = 100  # Writers in the store that verification is compared with.
 CORES = len(os.sched_getaffinity(0))
@@ -116,6 +118,7 @@ def searched(path, method):
             figures["ranks"] = [
                 rank(summaries, each.signature, ids[each.writer]) for each in probes.values()
             ]
+            figures["scan"] = scan_time(summaries, store.method.method)
             figures["changes"] = change_times(store, other)
             figures["memory"] = peak_memory()
     with crowd.opened(path, method, cache_megabytes=0) as store:
@@ -131,25 +134,40 @@ def rank(summaries, probe, key):
     return [*summaries.nearest(probe, DEEPEST), key].index(key) + 1
 
 
+def scan_time(summaries, method):
+    probe = crowd.probe(0, 0)
+    whole = seconds(lambda: summaries.nearest(probe, DEEPEST), budget=0.2)
+    return whole - seconds(lambda: Summary.of([probe], method, False), budget=0.2)
+
+
+def reindex_time(path, method):
+    """Return one core's seconds for each writer."""
+    with crowd.opened(path, method) as store:
+        with store.database.writing() as connection:
+            connection.execute(schema.summaries.delete())
+        made, taken = timed(store.reindex)
+    return taken / made
+
+
 def change_times(store, other):
     """Time an enrolment and an erasure, and check that another's next search shows each."""
     own = crowd.references(10**6 + 1)
-    seconds = [timed(other.enroll, "newcomer", own[:3])[1]]
+    taken = [timed(other.enroll, "newcomer", own[:3])[1]]
     assert store.identify(own[0]).candidates[0].writer == "newcomer"
-    seconds.append(timed(other.erase, "newcomer")[1])
+    taken.append(timed(other.erase, "newcomer")[1])
     assert "newcomer" not in [each.writer for each in store.identify(own[0]).candidates]
-    return seconds
+    return taken
 
 
 def verify_times(paths, method):
     """Return the median on each store, asked in turn, for writers who are not yet cached."""
-    stores, seconds = [crowd.opened(path, method) for path in paths], []
+    stores, taken = [crowd.opened(path, method) for path in paths], []
     for number in range(BASELINE):
         probe = crowd.probe(number, 1)
-        seconds.append([timed(store.verify, crowd.name(number), probe)[1] for store in stores])
+        taken.append([timed(store.verify, crowd.name(number), probe)[1] for store in stores])
     for store in stores:
         store.close()
-    return np.median(seconds, axis=0)
+    return np.median(taken, axis=0)
 
 
 def exhaustive_times(method, folder):
@@ -170,14 +188,15 @@ def column(size, figures, truths, exhaustive):
     best = {name: max(score, rivals.get(name, score)) for name, (_, score) in among_real.items()}
     same = sum(found.candidates[0].score >= best[n] - 1e-6 for n, (found, _) in genuine.items())
     unchecked = [score for name, (_, score) in among_real.items() if name not in rivals]
-    median, slow = np.percentile([seconds for _, seconds in genuine.values()], [50, 95])
+    median, slow = np.percentile([taken for _, taken in genuine.values()], [50, 95])
     named = [(found.writer, probes[name].writer) for name, (found, _) in genuine.items()]
     strangers = figures["strangers"]
     return {
         "Median query": duration(median),
         "Median query, nothing cached": duration(np.median(figures["cold"])),
+        "Of which, the scan of all summaries": duration(figures["scan"]),
         "95th percentile": duration(slow),
-        "Median query of a stranger": duration(np.median([seconds for _, seconds in strangers])),
+        "Median query of a stranger": duration(np.median([taken for _, taken in strangers])),
         **{
             f"Exhaustive search, {how}": f"{duration(each * size)}, {each * size / median:,.0f} ×"
             for how, each in zip(("from the store", "all in memory"), exhaustive, strict=True)
@@ -193,6 +212,7 @@ def column(size, figures, truths, exhaustive):
         "From opening to the first answer": duration(figures["ready"]),
         "Peak memory": f"{figures['memory'] / 1e6:,.0f} MB",
         "File": f"{figures['file'] / 1e6:,.0f} MB",
+        "Reindexing, on one core": duration(figures["reindex"] * size),
         "Enrol; erase": "; ".join(map(duration, figures["changes"])),
         f"Verify; the same among {BASELINE}": "; ".join(map(duration, figures["verify"])),
     }
@@ -221,6 +241,19 @@ def real_alone(method, among_real):
     print_table((f"The {len(gallery)} real writers alone", ""), list(rows.items()))
 
 
+def estimate(size, figures):
+    """Scale what grows with the writers, from the largest store."""
+    growth = 10**7 / size
+    rows = {
+        "Verify": duration(figures["verify"][0]),
+        "Query": duration(np.median(figures["cold"]) + figures["scan"] * (growth - 1)),
+        "From opening to the first answer": f"{figures['ready'] * growth / 60:.0f} min",
+        "Reindexing": f"{figures['reindex'] * 10**7 / 3600:.0f} core-hours",
+        "Database": f"{figures['file'] * growth / 1e9:.0f} GB",
+    }
+    print_table(("10 million writers", f"Estimated from {size:,}"), list(rows.items()))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000], help="generated writers")
@@ -241,8 +274,8 @@ def main():
         folder = Path(scratch)
         exhaustive = exhaustive_times(method, folder)
         for size, path in paths.items():
-            made, seconds = timed(shared_out, partial(reindex, path, method), range(CORES))
-            print(f"\nsummarised {sum(made):,} writers in {duration(seconds)}", file=sys.stderr)
+            made, taken = timed(shared_out, partial(reindex, path, method), range(CORES))
+            print(f"summarised {sum(made):,} writers in {duration(taken)}", file=sys.stderr)
             if size not in options.sizes:
                 continue
             blocks = [range(start, min(start + BLOCK, size)) for start in range(0, size, BLOCK)]
@@ -252,12 +285,15 @@ def main():
             with pool(1) as fresh:
                 figures = fresh.submit(searched, large, method).result()
             figures |= {"verify": verify_times([large, small], method), "file": path.stat().st_size}
+            figures["reindex"] = reindex_time(small, method)
             columns[f"{size:,}"] = column(size, figures, truths, exhaustive)
     labels = next(iter(columns.values()))
     rows = [(label, *(each[label] for each in columns.values())) for label in labels]
     print_table(("Generated writers", *columns), rows)
     print()
     real_alone(method, among_real)
+    print()
+    estimate(max(options.sizes), figures)
 
 
 if __name__ == "__main__":
