@@ -56,6 +56,6 @@ def highlighted(explanation, span):
     room = 0.04 * steady_clock(explanation.probe)[-1]
     return any(
         span[0] - room <= worst.middle <= span[1] + room
-        or worst.probe[0] - room / 2 <= span[0] <= span[1] <= worst.probe[1] + room / 2
+        or worst.probe[0] - room <= span[0] <= span[1] <= worst.probe[1] + room
         for worst in explanation.passages[:1]
     )

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
 from paraph.matching.explanation.scripts import Script
-from paraph.signature import Floats
+from paraph.signature import Floats, Integers
 
 Span = tuple[float, float]
 
 _STATIONS = 400
 _BLUR = 8  # Stations: 2 % of the way, or about one movement of the pen.
 _SPARSEST = 0.6  # Of the mean density of symbols. Any less, and one edit would make a peak.
-_ALONE = 0.85  # One pen moves alone where it takes up this share of the two pens' time.
+_ALONE = 0.78  # One pen moves alone where it takes up this share of the two pens' time.
 _NEGLIGIBLE = 0.25  # Of the usual cost.
 _MOST_PASSAGES = 3
 
@@ -48,7 +48,8 @@ class Course:
     Attributes:
         probe, reference: Each station's time on the two steady clocks.
         costs: The share of the distance that arises at each station.
-        local: What the distance would be if all of the pair were like the stretch around it.
+        local: The cost around each station, for the movement that both have there. An even
+            spread gives the distance itself.
     """
 
     probe: Floats
@@ -64,10 +65,8 @@ class Course:
             both = script.probe_times + script.reference_times
             at = np.rint(both / stations[1]).astype(np.int64).clip(0, _STATIONS - 1)
             own = np.bincount(at, script.costs, _STATIONS).astype(np.float64)
-            symbols = np.bincount(at[script.probe >= 0], minlength=_STATIONS)
-            symbols += np.bincount(at[script.reference >= 0], minlength=_STATIONS)
             costs += own
-            local += _local(own, symbols / max(symbols.sum(), 1))
+            local += _blurred(own) / _shared(at[script.probe >= 0], at[script.reference >= 0])
             ends = [0, *both, stations[-1]], [0, *script.probe_times, probe_end]
             paths.append(np.interp(stations, *ends))
         probe = np.mean(paths, axis=0)
@@ -91,7 +90,7 @@ class Course:
 
     def passages(self, usual: float, unusual: float) -> tuple[Passage, ...]:
         """Return the few stretches that cost most, worst first, given the writer's own levels."""
-        level = max(_NEGLIGIBLE * usual, float(np.median(self.local) + self.local.max()) / 2)
+        level = max(_NEGLIGIBLE * usual, float(2 * np.median(self.local) + self.local.max()) / 3)
         runs = [run for run in _runs(self.local > level) if run.stop - run.start >= _BLUR / 2]
         runs.sort(key=lambda run: (level - self.local[run]).sum())
         return tuple(
@@ -106,9 +105,17 @@ class Course:
         )
 
 
-def _local(costs: Floats, symbols: Floats) -> Floats:
-    """Divide by the share of symbols and not of time, since a pause may have none."""
-    return np.asarray(_blurred(costs) / _blurred(symbols).clip(_SPARSEST / _STATIONS))
+def _shared(*stations: Integers) -> Floats:
+    """Return each station's share of the movement that both have, from their symbols' stations.
+
+    Time would not do: a pause may have no symbols, and lingering would dilute its own cost.
+    """
+    a, b = (
+        _blurred(np.full(_STATIONS, 1e-9) + np.bincount(each, minlength=_STATIONS))
+        for each in stations
+    )
+    both = a * b / (a + b)
+    return np.asarray((both / both.sum()).clip(_SPARSEST / _STATIONS))
 
 
 def _blurred(values: Floats, reach: float = 1) -> Floats:

@@ -19,7 +19,7 @@ from paraph.methods.calibration import KNOTS
 from paraph.signature import Evidence, Floats, Signature
 
 _PROBE = -1  # Its position, after the references.
-_UNUSUAL = 95  # The percentile of the references' local costs past which one is unusual.
+_UNUSUAL = 97  # The percentile of the references' local costs past which one is unusual.
 _LONE_LEVELS = (0.8, 1.8)  # With one reference: the usual and unusual cost, against the bar.
 
 

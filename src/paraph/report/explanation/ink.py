@@ -19,7 +19,7 @@ _HEIGHTS = (170, 320)
 _MARGIN = 30
 _MOST_POINTS = 1_500
 _MOST_STROKES = 500  # Whose ends are kept exactly.
-_STEPS = (0.55, 1.0, 1.5)  # Where the colour changes: 0 is the usual cost, and 1 unusual.
+_STEPS = (0.6, 1.0, 1.7)  # Where the colour changes: 0 is the usual cost, and 1 unusual.
 _LEADS = np.outer((26, 40, 56), np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
 
 

@@ -40,6 +40,7 @@ _DEPARTURES = {
     "pressure": "Its pattern of light and heavy differs by {}.",
     "shape": "Its ink strays by {} of the signature's width.",
 }
+_INSTANT = 0.05  # Seconds.
 _BEYOND_THE_DATA = 2.0  # A score. The corpus holds too few forgeries to count rarer ones.
 
 
@@ -85,14 +86,15 @@ def passage(found: Explanation, stretch: Passage) -> str:
     own = found.signals[-1].during(stretch.probe)
     other = found.signals[found.nearest].during(stretch.reference)
     timed, seen = found.evidence > Evidence.SHAPE, []
-    if timed and (words := _than(own.seconds, other.seconds, 1.5, "longer", "less time")):
+    noticeable = timed and abs(own.seconds - other.seconds) > _INSTANT
+    if noticeable and (words := _than(own.seconds, other.seconds, 1.5, "longer", "less time")):
         seen.append(f"takes {words} ({_seconds(own.seconds)} against {_seconds(other.seconds)})")
     if words := _than(own.ink, other.ink, 1.5, "more", "less"):
         seen.append(f"lays down {words} ink")
     if words := _than(own.pressure, other.pressure, 1.25, "harder", "more lightly"):
         seen.append(f"presses {words}")
     *first, last = seen or ["moves differently"]
-    where = f"From {_seconds(stretch.probe[0])} on, the" if timed else "The"
+    where = f"Around {_seconds(stretch.middle)}, the" if timed else "The"
     return (
         f"{where} pen {', '.join(first)}{' and ' if first else ''}{last}. "
         f"This is {100 * stretch.share:.0f}\N{NBSP}% of the whole difference"
