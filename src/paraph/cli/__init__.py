@@ -1,5 +1,7 @@
 """The command line. Commands import their machinery when they run, so that start-up is quick."""
 
+import atexit
+import gc
 import logging
 import traceback
 
@@ -49,6 +51,9 @@ app.add_typer(keys.app, name="keys", rich_help_panel=keeping.PANEL)
 
 def main() -> None:
     """Run a command. Status 1 means a rejection, so no failure may end with it."""
+    # Imports make many objects and no garbage, so collect seldom, and not at all on the way out.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("paraph").setLevel(logging.INFO)
     try:
