@@ -56,6 +56,9 @@ def test_compare_points_out_a_probe_that_is_upside_down(run):
         ("compare 5.json 0.json --security lax", "security must be lenient, standard, strict"),
         ("compare 5.json 0.json --threshold nan", "the threshold must be a finite number"),
         ("compare 5.json 0.json --method broken.json", "broken.json: not a method file"),
+        ("demo --files .", ". is in use"),
+        ("show --svg 0.json 1.json", "0.json: end the name in .svg"),
+        ("audit --id 1 --probe 0.json", "0.json exists"),
         ("compare \x1b[2J.json 0.json", r"\x1b[2J.json"),
     ],
 )

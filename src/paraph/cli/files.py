@@ -73,6 +73,8 @@ def show(
         check_distinct(file, output)
         replace_file(output, portrait(signature, kind))
     if svg:
+        if svg.suffix.lower() != ".svg":  # A forgotten name would otherwise cost a signature.
+            raise InvalidArgument(f"{svg}: end the name in .svg")
         check_distinct(file, svg)
         replace_file(svg, signature.to_svg().encode())
     if as_json:

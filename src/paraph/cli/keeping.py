@@ -93,7 +93,7 @@ def audit(
     since: Annotated[datetime | None, typer.Option(help="A local date or time.")] = None,
     limit: Annotated[int, typer.Option(min=1, help="The most records to show.")] = 100,
     probe: Annotated[
-        Path | None, typer.Option(help="Write the kept probe of the decision --id to this file.")
+        Path | None, typer.Option(help="Write the kept probe of the decision --id to a new file.")
     ] = None,
     store: StoreLocation = None,
     as_json: AsJson = False,
@@ -103,6 +103,8 @@ def audit(
 
     if probe and not id:
         raise InvalidArgument("--probe needs the decision's --id")
+    if probe and probe.exists():
+        raise InvalidArgument(f"{probe} exists: name a new file for the probe")
     with existing(store) as opened:
         records = opened.audit(writer, id=id, context=context, since=since, limit=limit)
         if probe and id:

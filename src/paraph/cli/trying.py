@@ -17,6 +17,10 @@ from paraph.cli.common import (
 )
 from paraph.cli.files import Columns, FlipY, FormatName, Rate
 from paraph.cli.verdicts import decision_line, identification_line
+from paraph.errors import InvalidArgument
+
+# Enough for `calibrate` and `tune` to run on.
+_SAMPLE_WRITERS = ("ana", "bo", "cy", "di", "ed", "flo", "gus", "hal", "ida", "jo", "kit", "lou")
 
 
 def compare(
@@ -62,11 +66,20 @@ def compare(
     raise typer.Exit(0 if decision else REJECTED)
 
 
-def demo(method: MethodName = None, as_json: AsJson = False) -> None:
-    """Enrol, verify and identify generated signatures. It needs no files and stores nothing."""
+def demo(
+    files: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Also write signatures to try, in this new folder."),
+    ] = None,
+    method: MethodName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Enrol, verify and identify generated signatures. It needs no files and no store."""
     from paraph.matching import Gallery, enroll
     from paraph.synthesis import Writer
 
+    if files:
+        _write_samples(files)
     writers = {f"writer-{seed}": Writer(seed) for seed in (1, 2, 3)}
     templates = {name: enroll(each.signatures(5), method) for name, each in writers.items()}
     claimed, first, second, stranger = "writer-1", Writer(1), Writer(2), Writer(4)
@@ -100,3 +113,22 @@ def demo(method: MethodName = None, as_json: AsJson = False) -> None:
     say("Who signed?")
     for label, found in identified.items():
         say(f"  {label:<28}{identification_line(found)}")
+
+
+def _write_samples(folder: Path) -> None:
+    """Lay generated signatures out as a corpus, with a sub-folder for each writer."""
+    from paraph.formats import dumps
+    from paraph.synthesis import Writer
+
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise InvalidArgument(f"{folder} is in use: name a new or empty folder")
+    for seed, name in enumerate(_SAMPLE_WRITERS, 1):
+        writer = Writer(seed)
+        for own, signatures in (
+            (folder / name, writer.signatures(8)),
+            (folder / name / "forged", map(writer.forge, range(5))),
+        ):
+            own.mkdir(parents=True)
+            for number, signature in enumerate(signatures, 1):
+                (own / f"{number}.json").write_bytes(dumps(signature))
+    note(f"Wrote {len(_SAMPLE_WRITERS)} generated writers and their forgeries to {folder}")
