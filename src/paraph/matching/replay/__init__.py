@@ -3,6 +3,7 @@
 A sketch is two outlines of 64 points. The first is spaced evenly in time, and still matches after
 resampling, trimming and noise. The second is spaced evenly along the ink, and still matches after
 any change of timing. Either may be moved, turned, stretched, slanted or mirrored.
+A copy that was both re-timed and roughened, or cut or added to, is not caught.
 """
 
 import numpy as np
@@ -18,7 +19,7 @@ SKETCH_SIZE = 2 * 2 * _POINTS  # Bytes: two outlines of x and y.
 # How much of an outline a copy may leave unexplained. benchmarks/guards.py measures both errors.
 _SAME_MOVEMENT = 0.03
 _SAME_INK = 0.02
-_WORTH_FITTING = 0.16  # Even on the coarse grid of windows, a copy is nearer than this.
+_WORTH_FITTING = 0.2  # Even on the coarse grid of windows, a copy is nearer than this.
 _MOST_FITS = 3
 
 # An outline leaves out 4 % at either end, so that a trimmed copy still holds all of it.
