@@ -66,6 +66,17 @@ def copied(plan: Plan, rng: Generator, skill: float) -> Plan:
     return own
 
 
+def mastered(plan: Plan, rng: Generator, skill: float) -> Plan:
+    """Copy a signature fluently, at its own pace. `skill` is the share of its rhythm caught."""
+    seen = varied(plan, rng, shape=2.3, rhythm=0)
+    seen["contact"][1:] += rng.normal(0, 0.7, len(seen) - 1)
+    own = rehearsed(seen, rng, scrawl=rng.beta(1.1, 1.3))
+    for habit in ("seconds", "blend", "sigma", "pressure"):
+        own[habit] *= (seen[habit] / own[habit]) ** skill
+    own["seconds"] *= seen["seconds"].sum() / own["seconds"].sum() * rng.lognormal(0.05, 0.12)
+    return own
+
+
 def attempted(plan: Plan, rng: Generator, doubt: float) -> Plan:
     """Drop the arcs not needed this time. With chance `doubt`, an arc lingers or breaks in two."""
     plan = _split(plan[plan["need"] > 0], rng, doubt)

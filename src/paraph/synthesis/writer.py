@@ -8,7 +8,7 @@ from numpy.random import Generator
 from paraph.errors import InvalidArgument
 from paraph.signature import Signature
 from paraph.synthesis.design import design
-from paraph.synthesis.habits import attempted, copied, rehearsed, varied
+from paraph.synthesis.habits import attempted, copied, mastered, rehearsed, varied
 from paraph.synthesis.movement import perform
 
 _FORGERS = 5  # For each writer.
@@ -60,10 +60,35 @@ class Writer:
         return perform(plan, rng, rate, tremor=tremor, landing=landing)
 
     def __repr__(self) -> str:
-        return f"Writer({self.seed})"
+        return f"{type(self).__name__}({self.seed})"
 
     def _rng(self, *key: int) -> Generator:
         try:
             return np.random.default_rng(np.random.SeedSequence([self.seed], spawn_key=key))
         except (TypeError, ValueError):
             raise InvalidArgument("seed, n and sitting must be whole numbers from 0") from None
+
+
+class HardWriter(Writer):
+    """A writer who drifts between sittings, and two in three of whose forgers are fluent.
+
+    These are about as hard to verify as real writers, so a network has something to learn.
+    """
+
+    def sign(self, n: int, *, sitting: int = 0, rate: float = 100.0) -> Signature:
+        mood = self._rng(_Stream.SITTING, sitting)
+        today = varied(self._plan, mood, *self._looseness * mood.uniform(0.5, 1.2, 2))
+        today["seconds"] *= mood.lognormal(0, 0.05)
+        rng = self._rng(_Stream.SIGNATURE, sitting, n)
+        plan = attempted(varied(today, rng, *self._looseness * rng.uniform(0.8, 1.2)), rng, 0.02)
+        landing = self._landing * mood.lognormal(0, 0.2)
+        return perform(plan, rng, rate, tremor=self._tremor, landing=landing)
+
+    def forge(self, n: int, *, rate: float = 100.0) -> Signature:
+        if n % 3 == 0:
+            return super().forge(n, rate=rate)
+        rng = self._rng(_Stream.FORGERY, n)
+        practiced = mastered(self._plan, rng, skill=rng.uniform(0, 0.4))
+        plan = attempted(varied(practiced, rng, 1.1, 1.1), rng, doubt=0.02)
+        tremor, landing = rng.lognormal(np.log((0.02, 0.045)), (0.4, 0.5))
+        return perform(plan, rng, rate, tremor=tremor, landing=landing)

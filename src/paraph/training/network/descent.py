@@ -101,7 +101,7 @@ class _State:
                 size = (square / (1 - _SQUARES ** (step + 1))).sqrt() + 1e-8
                 change = momentum / (1 - _MOMENTUM ** (step + 1)) / size
             weight -= rate * (change + _DECAY * weight)
-            average.lerp_(weight, 1 - _AVERAGING)
+            average.lerp_(weight, max(1 - _AVERAGING, 5 / (step + 5)))
 
     def save(self, path: Path, steps: int) -> None:
         arrays = {

@@ -7,10 +7,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.random import Generator
 
-from paraph import synthesis
 from paraph.evaluation import Writer
 from paraph.methods.learned.track import Track
 from paraph.signature import Evidence, Signature
+from paraph.synthesis import HardWriter
 from paraph.synthesis.devices import in_browser
 from paraph.training.population import skilled
 
@@ -67,7 +67,7 @@ def generated() -> Draw:
 
     @lru_cache(maxsize=2 * _WINDOW)
     def pupil(number: int) -> Pupil:
-        writer = synthesis.Writer(_FIRST_SEED + number)
+        writer = HardWriter(_FIRST_SEED + number)
         earlier, later = (
             [Specimen(writer.sign(n, sitting=sitting)) for n in range(PER_SITTING)]
             for sitting in (0, 1)

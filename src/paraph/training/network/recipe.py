@@ -28,7 +28,7 @@ class Recipe:
         real: The second, on the corpus.
     """
 
-    width: int = 48
-    generated: Stage = Stage(steps=16_000, sharpness=40.0)
+    width: int = 64
+    generated: Stage = Stage(steps=18_000, sharpness=40.0)
     real: Stage = Stage(steps=600)
     seed: int = 0
