@@ -12,7 +12,7 @@ PARAPH_CORPORA ?= ../shared/corpora
 SVC := $(addprefix $(PARAPH_CORPORA)/svc2004-,task1 task2 sample)
 SHIPPED := src/paraph/methods/shipped
 
-.PHONY: demo test lint methods bench constraints programs
+.PHONY: demo test lint methods model bench constraints programs
 
 demo: .venv-demo/installed
 	$(DEMO)/paraph demo
@@ -37,6 +37,9 @@ methods: .venv/installed
 	for name in tolerance events; do \
 		$(DEV)/paraph calibrate $(SVC) --method $$name --output $(SHIPPED)/$$name.json || exit; \
 	done
+
+model: .venv/installed
+	$(DEV)/paraph train $(SVC) --folds --output $(SHIPPED)/learned.json
 
 programs:
 	@sh .ci/programs

@@ -31,7 +31,7 @@ def verifying(cases, method):
 
 
 def peer_rows(name):
-    """DTW gets the same signatures at 100 Hz, as 12 channels whose values do not affect its time."""
+    """DTW gets the same signatures at 100 Hz, as 12 channels of any values."""
     writers = [each for each in writers_of(corpus_of(CORPORA / name)) if len(each.genuine) > 6]
     cases = [([s.signature for s in w.genuine[:5]], w.genuine[-1].signature) for w in writers]
     rng = np.random.default_rng(0)
