@@ -47,6 +47,17 @@ def test_every_route_needs_a_key_with_its_scope(client, key):
     }
 
 
+def test_a_key_that_only_identifies_learns_the_name_and_no_score(client, key):
+    kiosk, back_end = key("identify"), key("identify", "verify")
+    for seed, writer in ((ANA, "ana"), (STRANGER, None)):
+        told, whole = (
+            client.post("/v1/identify", content=dumps(signed(seed, 6)), headers=each).json()
+            for each in (kiosk, back_end)
+        )
+        assert told == {"writer": writer, "candidates": [], "id": told["id"], "context": None}
+        assert whole["candidates"][0]["writer"] == "ana"
+
+
 def test_a_key_that_only_verifies_cannot_tell_who_is_enrolled(client, store, key):
     till, probe = key("verify"), signed(STRANGER, 0)
     store.enroll("unfinished", signatures(BEN, 1))

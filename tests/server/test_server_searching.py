@@ -34,4 +34,4 @@ def test_a_new_model_gets_ready_by_itself_and_says_so_until_then(
         assert client.verify("ana", signed(ANA, 5)).status_code == 200
         allowed.set()
         wait_until(lambda: identify().status_code == 200)
-        assert identify().json()["candidates"][0]["writer"] == "ana"
+        assert identify().json()["writer"] == "ana"

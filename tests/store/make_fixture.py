@@ -18,14 +18,14 @@ FIXTURES = Path(__file__).with_name("fixtures")
 
 def fill(store):
     store.configure(probe_days=30, lockout_after=2)
-    store.api_keys.create(["verify"], "shop")
+    _, secret = store.api_keys.create(["verify"], "shop")
     first = store.enroll("Zoë", signatures(ANA, 4), device="desk").references[0]
     store.verify("Zoë", signed(ANA, 5), threshold=LOW, context="order 17", idempotency_key="k")
     store.remove_references("Zoë", [first])
     store.enroll("李明", [signed(BEN, 0)], expected=4)
     store.enroll("gone", [signed(BEN, 1)])
     store.erase("gone")
-    store.verify("Zoë", signed(BEN, 0), threshold=HIGH)
+    store.verify("Zoë", signed(BEN, 0), threshold=HIGH, context=secret)  # For tests to try.
 
 
 if __name__ == "__main__":

@@ -82,7 +82,8 @@ def assert_whole(store):
         for each in store.references("Zoë").values()
     ]
     assert sums == pytest.approx([6234.513635, 6686.630579, 5810.594667], abs=1e-6)
-    assert [key.label for key in store.api_keys.all()] == ["shop"]
+    (secret,) = (each.context for each in store.audit("Zoë") if each.outcome == "mismatch")
+    assert store.api_keys.all() == [store.api_keys.authenticate(secret)]
     (record,) = store.audit(context="order 17")
     probe = store.kept_probe(record.id)
     assert store.verify("Zoë", probe, context="order 17", idempotency_key="k").id == record.id

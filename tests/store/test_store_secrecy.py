@@ -211,3 +211,27 @@ def test_api_keys_are_hashed_scoped_and_revocable(empty, location):
     assert empty.api_keys.authenticate(secret) is None
     assert empty.api_keys.create_first() is None
     assert not any(each.allows("verify") for each in empty.api_keys.all())
+
+
+def test_writing_to_the_database_neither_makes_widens_nor_revives_an_api_key(empty, tmp_path):
+    keys = schema.api_keys
+    with opened(tmp_path / "theirs.db") as theirs:
+        _, planted = theirs.api_keys.create(["admin"])
+        (row,) = dump(theirs)[keys.name]
+    (narrow, widened), (old, revived) = (empty.api_keys.create(["verify"]) for _ in range(2))
+    empty.api_keys.revoke(old.id)
+    execute(empty, keys.insert().values(row._asdict()))
+    execute(empty, keys.update().where(keys.c.id == narrow.id).values(scopes="admin"))
+    execute(empty, keys.update().values(revoked_at=None))
+    assert [empty.api_keys.authenticate(each) for each in (planted, widened, revived)] == [None] * 3
+
+
+def test_an_api_key_outlives_a_rotation_and_a_restore(empty, location, tmp_path):
+    key, secret = empty.api_keys.create(["verify"])
+    new = generate_key()
+    with opened(location, key=f"{new},{KEY}") as store:
+        store.rotate_key()
+        store.backup(tmp_path / "backup.db")
+    restore(tmp_path / "backup.db", tmp_path / "restored.db", key=new)
+    with opened(tmp_path / "restored.db", key=new) as restored:
+        assert restored.api_keys.authenticate(secret) == key

@@ -1,6 +1,7 @@
-"""API keys. A key is shown once, and the store keeps only its hash."""
+"""API keys. A key is shown once, and the store keeps only a keyed hash of it."""
 
-import hashlib
+import hmac
+import re
 import secrets
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
@@ -18,7 +19,8 @@ from paraph.store.schema import api_keys
 from paraph.store.vault import Vault
 
 _ACTIVE = api_keys.c.revoked_at.is_(None)
-_FIND = api_keys.select().where(api_keys.c.digest == sa.bindparam("digest"), _ACTIVE)
+_FIND = api_keys.select().where(api_keys.c.id == sa.bindparam("key"), _ACTIVE)
+_SECRET = re.compile(r"paraph_(?P<id>[0-9a-f]+)_[0-9a-f]+")
 
 
 class Scope(StrEnum):
@@ -51,9 +53,9 @@ class ApiKey:
         return self.revoked_at is None and (scope in self.scopes or Scope.ADMIN in self.scopes)
 
     @property
-    def verifies_only(self) -> bool:
-        """Such a key may sit near a forger, so it is served by `verify_discreetly`."""
-        return self.scopes == (Scope.VERIFY,)
+    def discreet(self) -> bool:
+        """A key that only verifies, or only identifies, may sit near a forger: it gets no score."""
+        return self.scopes in ((Scope.VERIFY,), (Scope.IDENTIFY,))
 
     def to_dict(self) -> dict[str, Any]:
         revoked_at = self.revoked_at and self.revoked_at.isoformat()
@@ -82,17 +84,22 @@ class ApiKeys:
 
     def authenticate(self, secret: str) -> ApiKey | None:
         """Return the key that a secret belongs to, or None if it is unknown or revoked."""
-        if not (isinstance(secret, str) and secret.isascii()):
+        if not (isinstance(secret, str) and (parts := _SECRET.fullmatch(secret))):
             return None
         with self._vault.database.reading() as connection:
-            row = connection.execute(_FIND, {"digest": _digest(secret)}).one_or_none()
-        return None if row is None else _key(row)
+            row = connection.execute(_FIND, {"key": parts["id"]}).one_or_none()
+            if row is None:
+                return None
+            digest = self._digest(connection, secret, row.scopes)
+        return _key(row) if hmac.compare_digest(digest.encode(), row.digest.encode()) else None
 
     def revoke(self, key_id: str) -> None:
         """Stop a key working, in every process at once."""
         chosen = api_keys.update().where(api_keys.c.id == checked_text(key_id, "an id"), _ACTIVE)
+        # The digest goes too, so that clearing the date does not bring the key back.
+        revocation = chosen.values(revoked_at=self._vault.clock(), digest=f"revoked {key_id}")
         with self._vault.database.writing() as connection:
-            if not connection.execute(chosen.values(revoked_at=self._vault.clock())).rowcount:
+            if not connection.execute(revocation).rowcount:
                 raise NotFound(f"no API key in use has the id {key_id!r}")
             self._log(connection, "revoke_api_key", key_id)
 
@@ -106,12 +113,12 @@ class ApiKeys:
         self, connection: sa.Connection, scopes: list[Scope], label: str
     ) -> tuple[ApiKey, str]:
         key_id = secrets.token_hex(6)
-        secret = f"paraph_{key_id}_{secrets.token_hex(24)}"
+        secret, allowed = f"paraph_{key_id}_{secrets.token_hex(24)}", " ".join(scopes)
         insert = api_keys.insert().values(
             id=key_id,
-            digest=_digest(secret),
+            digest=self._digest(connection, secret, allowed),
             label=label,
-            scopes=" ".join(scopes),
+            scopes=allowed,
             created_at=self._vault.clock(),
         )
         row = connection.execute(insert.returning(api_keys)).one()
@@ -121,10 +128,12 @@ class ApiKeys:
     def _log(self, connection: sa.Connection, action: str, key_id: str) -> None:
         audit.log(self._vault, connection, self._vault.settings(connection), action, key=key_id)
 
+    def _digest(self, connection: sa.Connection, secret: str, scopes: str) -> str:
+        """Keyed, so that writing to the database can neither make a key nor widen one.
 
-def _digest(secret: str) -> str:
-    # The secret is 192 random bits, so a slow hash would add nothing.
-    return hashlib.sha256(secret.encode()).hexdigest()
+        The secret is 192 random bits, so a slow hash would add nothing.
+        """
+        return self._vault.settings(connection).cipher.tag("api key", secret, scopes)
 
 
 def _key(row: sa.Row[Any]) -> ApiKey:

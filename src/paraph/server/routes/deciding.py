@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated, Any
 
 from fastapi import Query, Request, Response
@@ -33,7 +33,7 @@ async def verify(
 
     A key with no other scope gets no score or reason, and cannot tell who is enrolled.
     """
-    discreet, start = request.state.key.verifies_only, time.monotonic()
+    discreet, start = request.state.key.discreet, time.monotonic()
 
     def decide() -> dict[str, Any]:
         decision = (store.verify_discreetly if discreet else store.verify)(
@@ -68,8 +68,11 @@ def identify(
     query: Annotated[queries.Identifying, Query()],
     files: uploads.Files,
 ) -> StoredIdentification:
-    """Search for the signature's writer. Only verify authenticates one."""
+    """Search for the signature's writer. Only verify authenticates one.
+
+    A key with no other scope gets no candidates, since their scores would guide a forger.
+    """
     probe, security = uploads.probe(files, query), request.state.settings.security
     found = store.identify(probe, security=security, top=query.top, context=query.context)
     note(request, decision=found.id, outcome="named" if found else "nobody")
-    return found
+    return replace(found, candidates=()) if request.state.key.discreet else found
