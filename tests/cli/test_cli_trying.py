@@ -56,6 +56,7 @@ def test_compare_points_out_a_probe_that_is_upside_down(run):
         ("compare 5.json 0.json --security lax", "security must be lenient, standard, strict"),
         ("compare 5.json 0.json --threshold nan", "the threshold must be a finite number"),
         ("compare 5.json 0.json --method broken.json", "broken.json: not a method file"),
+        ("enroll 0.json 1.json 2.json 3.json", "0.json is a file: give the writer's name"),
         ("demo --files .", ". is in use"),
         ("show --svg 0.json 1.json", "0.json: end the name in .svg"),
         ("audit --id 1 --probe 0.json", "0.json exists"),
@@ -81,6 +82,12 @@ def test_the_demo_says_what_it_is_and_decides_rightly(run):
     reasons = [decision["reason"] for decision in shown["verify"].values()]
     assert reasons == ["match", "mismatch", "mismatch", "replay"]
     assert [found["writer"] for found in shown["identify"].values()] == ["writer-2", None]
+
+
+def test_the_version_is_the_changelogs_latest(run):
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text(encoding="utf-8")
+    latest = changelog.split("\n## ")[1].split()[0]
+    assert run("--version")[:2] == (0, f"paraph {latest}\n")
 
 
 def test_importing_and_asking_for_help_load_no_heavy_library():

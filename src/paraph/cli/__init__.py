@@ -4,6 +4,8 @@ import atexit
 import gc
 import logging
 import traceback
+from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
@@ -19,7 +21,7 @@ from paraph.cli import (
     training,
     trying,
 )
-from paraph.cli.common import ERROR, note
+from paraph.cli.common import ERROR, note, say
 from paraph.errors import ParaphError
 
 app = typer.Typer(
@@ -29,24 +31,42 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # They would print local variables, and so pen data.
 )
-app.command()(trying.demo)
-app.command()(deciding.enroll)
-app.command()(deciding.verify)
-app.command()(deciding.identify)
-app.command()(deciding.enroll_all)
-app.command()(serving.serve)
-app.command()(trying.compare)
-app.command()(explaining.explain)
-app.command()(files.show)
-app.command()(files.convert)
-app.command()(research.evaluate)
-app.add_typer(research.reproduce, name="reproduce")
-app.command()(fitting.tune)
-app.command()(fitting.calibrate)
-app.command()(training.train)
-for command in keeping.COMMANDS:
-    app.command(rich_help_panel=keeping.PANEL)(command)
+_RESEARCH = "Measuring and fitting"
+_PANELS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Enrolling and deciding": (
+        trying.demo,
+        deciding.enroll,
+        deciding.enroll_all,
+        deciding.verify,
+        deciding.identify,
+        serving.serve,
+    ),
+    "Files, with no store": (trying.compare, explaining.explain, files.show, files.convert),
+    keeping.PANEL: keeping.COMMANDS,
+    _RESEARCH: (research.evaluate, fitting.tune, fitting.calibrate, training.train),
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+app.add_typer(research.reproduce, name="reproduce", rich_help_panel=_RESEARCH)
 app.add_typer(keys.app, name="keys", rich_help_panel=keeping.PANEL)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib import metadata
+
+        say(f"paraph {metadata.version('paraph')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the release.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -68,6 +68,9 @@ def enroll(
 
     if add and (replace or expected is not None):
         raise InvalidArgument("--add goes with neither --replace nor --expected")
+    # With the name forgotten, `enroll *.json` would enrol a writer called after the first file.
+    if Path(writer).suffix == files[0].suffix != "" and os.path.isfile(writer):  # noqa: PTH113
+        raise InvalidArgument(f"{writer} is a file: give the writer's name before the files")
     new = [read(file, format=format, rate=rate, flip_y=flip_y, columns=columns) for file in files]
     try:
         opened = open_store(store, method, create=False)

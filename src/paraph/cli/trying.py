@@ -97,10 +97,12 @@ def demo(
         for label, probe in {"writer-2": second.sign(6), "a stranger": stranger.sign(0)}.items()
     }
     if as_json:
-        results = {"verify": verified, "identify": identified}
         print_json(
-            {"generated": True}
-            | {job: {k: v.to_dict() for k, v in found.items()} for job, found in results.items()}
+            {
+                "generated": True,
+                "verify": {label: each.to_dict() for label, each in verified.items()},
+                "identify": {label: each.to_dict() for label, each in identified.items()},
+            }
         )
         return
     say("These signatures are generated, not real; they show the steps, not the error rates.")
