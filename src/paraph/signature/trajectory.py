@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from itertools import pairwise
-from numbers import Real
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -18,6 +17,7 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 MAX_POINTS = 50_000
+_NUMBERS = (int, float, np.integer, np.floating)
 _MAX_MAGNITUDE = 1e18  # Far past any device, and squares stay finite in single precision.
 
 
@@ -195,7 +195,7 @@ def _check_extras(
     ):
         raise InvalidSignature("channels must map names to sequences of numbers")
     if units_per_mm is not None and not (
-        isinstance(units_per_mm, Real) and 0 < units_per_mm < _MAX_MAGNITUDE
+        isinstance(units_per_mm, _NUMBERS) and 0 < units_per_mm < _MAX_MAGNITUDE
     ):
         raise InvalidSignature("units_per_mm must be a positive number")
     for name, value, kind in (
