@@ -6,7 +6,7 @@ DEMO := .venv-demo/bin
 PEERS := .venv-peers/bin
 
 # `make bench BENCHMARKS=guards` runs any other script in benchmarks/.
-BENCHMARKS ?= startup kernels reading verifying gallery
+BENCHMARKS ?= kernels reading verifying gallery
 
 PARAPH_CORPORA ?= ../shared/corpora
 SVC := $(addprefix $(PARAPH_CORPORA)/svc2004-,task1 task2 sample)
@@ -32,10 +32,11 @@ bench: .venv/installed .venv-peers/installed
 		printf '\n## %s\n\n' $$name; $(DEV)/python benchmarks/$$name.py || exit; \
 	done
 
-# The papers' methods as shipped: their own settings with a calibration.
+# The papers' methods as shipped: their own settings with a calibration, and the tuned presets.
 methods: .venv/installed
 	for name in tolerance events; do \
 		$(DEV)/paraph calibrate $(SVC) --method $$name --output $(SHIPPED)/$$name.json || exit; \
+		$(DEV)/paraph tune $(SVC) --method $$name --output $(SHIPPED)/$$name-tuned.json || exit; \
 	done
 
 model: .venv/installed
