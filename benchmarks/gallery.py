@@ -13,6 +13,7 @@ import os
 import re
 import sys
 import time
+import zlib
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
@@ -80,7 +81,9 @@ def reindex(path, method, _):
 def exhaustive_best(method, names, numbers):
     """Return each probe's best writer and score among some generated writers, or the real ones."""
     piece = f"{numbers.start}-{numbers.stop}" if numbers else "real"
-    path = crowd.FOLDER / resolve(method).version / f"{piece}.json"
+    fitted = resolve(method)
+    scores = f"{fitted.version}-{zlib.crc32(repr(fitted.calibration).encode()):08x}"
+    path = crowd.FOLDER / scores / f"{piece}.json"
     known = json.loads(path.read_text()) if path.exists() else {}
     if wanted := [name for name in names if name not in known]:
         writers = {crowd.name(n): crowd.references(n) for n in numbers} or real()[0]
