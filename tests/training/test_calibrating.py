@@ -4,10 +4,12 @@ from functools import cache
 
 import numpy as np
 import pytest
+from small_corpora import corpus, on_disk
 from typer.testing import CliRunner
 
 import paraph
 from paraph.cli import app
+from paraph.cli.fitting import print_levels
 from paraph.errors import CorpusError, InvalidArgument
 from paraph.formats.corpus import Corpus, Sample
 from paraph.methods import CalibratedMethod, resolve
@@ -15,19 +17,10 @@ from paraph.methods.tolerance import Tolerance
 from paraph.signature import Evidence, Signature
 from paraph.synthesis import Writer
 from paraph.training.calibrating import calibrate_and_check, check
+from paraph.training.levels import LevelCheck
 from paraph.training.population import Population, fingerprints
 
 QUICK = Tolerance(weights={"Y": 1, "P": 1}, rate=20)
-
-
-@cache
-def corpus(first=0, writers=8):
-    samples = []
-    for seed in range(first, first + writers):
-        writer, name = Writer(seed), str(seed)
-        samples += [Sample(each, name, name=f"g{n}") for n, each in enumerate(writer.signatures(4))]
-        samples += [Sample(writer.forge(n), name, "skilled", name=f"f{n}") for n in range(3)]
-    return Corpus("generated", tuple(samples))
 
 
 @cache
@@ -37,15 +30,6 @@ def calibrated():
 
 def only(wanted):
     return Corpus("part", tuple(filter(wanted, corpus().samples)))
-
-
-def on_disk(samples, folder):
-    rows = ["file,writer,kind"]
-    for number, sample in enumerate(samples):
-        paraph.write(sample.signature, folder / f"{number}.json")
-        rows.append(f"{number}.json,{sample.writer},{sample.kind}")
-    (folder / "manifest.csv").write_text("\n".join(rows))
-    return str(folder / "manifest.csv")
 
 
 @dataclass(frozen=True)
@@ -184,7 +168,13 @@ def test_with_no_forgeries_the_command_rates_the_present_scale(tmp_path):
     assert first["random_far"] < 0.1
 
 
-@pytest.mark.parametrize("name", ["tolerance", "events"])
+@pytest.mark.parametrize(("far", "warned"), [(None, False), (0.009, False), (0.011, True)])
+def test_a_level_that_does_not_hold_is_pointed_out(far, warned, capsys):
+    print_levels([LevelCheck("timing", 5, "strict", 8, 0.5, far, 0.0)])
+    assert ("strict let through more" in capsys.readouterr().err) is warned
+
+
+@pytest.mark.parametrize("name", ["tolerance", "events", "tolerance-tuned", "events-tuned"])
 def test_shipped_methods_know_every_svc_writer_and_have_a_fold_for_them(name, corpora):
     method = resolve(name)
     for file in ("svc2004-task1/U7S1.TXT", "svc2004-task2/U7S1.TXT", "svc2004-sample/USER3_1.txt"):

@@ -177,3 +177,8 @@ def print_levels(levels: Sequence["LevelCheck"]) -> None:
             for rates in [(each.frr, each.random_far, each.skilled_far, worst(each))]
         ],
     )
+    if missed := dict.fromkeys(each.security for each in levels if not each.holds):
+        note(
+            f"warning: {' and '.join(missed)} let through more of these forgeries than stated; "
+            "the scale needs more writers, or use a higher level"
+        )

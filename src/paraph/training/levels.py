@@ -28,6 +28,11 @@ class LevelCheck:
     skilled_far: float | None
     random_far: float | None
 
+    @property
+    def holds(self) -> bool:
+        """Whether no more skilled forgeries passed than the level's score stands for."""
+        return (self.skilled_far or 0) <= 10 ** -threshold_for(self.security)
+
 
 def check_levels(
     measured: Mapping[Evidence, Mapping[str, WriterDistances]],
