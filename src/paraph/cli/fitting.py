@@ -180,5 +180,5 @@ def print_levels(levels: Sequence["LevelCheck"]) -> None:
     if missed := dict.fromkeys(each.security for each in levels if not each.holds):
         note(
             f"warning: {' and '.join(missed)} let through more of these forgeries than stated; "
-            "the scale needs more writers, or use a higher level"
+            "fit on more writers, or raise the threshold"
         )

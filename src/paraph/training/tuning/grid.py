@@ -16,7 +16,7 @@ from paraph.training.tuning.criterion import RANDOM_WEIGHT, error, log_soft_eer
 from paraph.training.tuning.pairs import RATE, Pairs, Templates
 
 # Some writers' speeds keep within a fifth of their range, and at wider tolerances all match.
-TOLERANCES = (0.03, 0.05, 0.075, 0.1)
+TOLERANCES = (0.03, 0.05, 0.075)
 _FINALISTS = 30  # Feature weightings that are rated in full, in the best cell.
 
 
