@@ -33,6 +33,7 @@ _HOMES = {
     "train": "training",
     "tune": "training",
 }
+_PACKAGES = ("distance", "errors", "evaluation", "formats", "store", "synthesis", "training")
 
 __all__ = [
     "Decision",
@@ -56,6 +57,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return import_module(f"paraph.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'paraph' has no attribute {name!r}")
     globals()[name] = getattr(import_module(f"paraph.{_HOMES[name]}"), name)

@@ -58,6 +58,12 @@ def test_the_python_names_that_a_page_shows_exist(page):
     assert {name for name in names if not exists(name)} == set()
 
 
+def test_a_package_that_the_manual_names_needs_no_import_of_its_own(monkeypatch):
+    restore = paraph.store.restore
+    monkeypatch.delattr(paraph, "store")
+    assert paraph.store.restore is restore
+
+
 def test_every_top_level_name_is_described():
     described = set(code("docs/python.md"))
     described |= {line.partition("(")[0] for line in described}
