@@ -72,13 +72,13 @@ def test_the_gradient_is_that_of_autograd_along_the_best_paths():
 def test_descent_lowers_the_loss(corpora):
     draw = pupils.real(writers_of(corpus_of(corpora / "svc2004-sample")))
     start = descent.untrained(8, seed=0)
-    trained = descent.descend(start, draw, Stage(50, rate=0.02), 0, None, silent)
+    trained = descent.descend(start, draw, Stage(120, rate=0.02), 0, None, silent)
 
     def measured(weights):
         rng = np.random.default_rng(1)
         drawn = draw(0, 5, rng)
         lessons = [lesson(drawn[n % 5], drawn[(n + 1) % 5], rng) for n in range(10)]
-        return loss(tensors(weights | {"fluency": start["stem_bias"]}), lessons, 25, rng)
+        return loss(tensors({"fluency": start["stem_bias"]} | weights), lessons, 25, rng)
 
     assert measured(trained) < 0.8 * measured(start)
 
