@@ -12,6 +12,9 @@ PARAPH_CORPORA ?= ../shared/corpora
 SVC := $(addprefix $(PARAPH_CORPORA)/svc2004-,task1 task2 sample)
 SHIPPED := src/paraph/methods/shipped
 
+# The releases of these that support Python 3.11 have no wheels for 3.15, so there they go unpinned.
+UNPINNED_LATER := contourpy|numpy|optype|scipy|torch
+
 .PHONY: demo test lint methods model bench constraints programs
 
 demo: .venv-demo/installed
@@ -45,9 +48,11 @@ model: .venv/installed
 programs:
 	@sh .ci/programs
 
-# A local version such as torch's +cpu is dropped, so that each pin holds on any index.
+# For Python 3.11. A local version such as torch's +cpu is dropped, so that pins hold on any index.
 constraints: .venv/installed
-	$(DEV)/pip freeze --exclude-editable | sed 's/+.*//' > constraints.txt
+	$(DEV)/pip freeze --exclude-editable \
+		| sed -E -e 's/\+.*//' -e '/^($(UNPINNED_LATER))[-=]/s/$$/; python_version < "3.15"/' \
+		> constraints.txt
 
 .venv-demo/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv-demo
