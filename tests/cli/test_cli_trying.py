@@ -1,12 +1,17 @@
+import errno
+import inspect
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 import paraph
 from paraph.cli import main
+from paraph.cli.options import reads_files
 from paraph.synthesis import Writer
 
 REFERENCES = "0.json 1.json 2.json 3.json 4.json"
@@ -74,6 +79,37 @@ def test_a_mistake_gets_one_clear_line_and_status_2(run, line, words):
 def test_a_fault_of_ours_is_never_taken_for_a_rejection(run, monkeypatch):
     monkeypatch.setattr("paraph.matching.Template.verify", lambda *_, **__: 1 / 0)
     assert run("compare 5.json 0.json")[0] == 2
+
+
+@pytest.mark.parametrize("failure", [BrokenPipeError(errno.EPIPE, ""), EOFError(), SystemExit(1)])
+def test_nor_is_a_failure_that_typer_would_end_with_1(run, monkeypatch, failure):
+    monkeypatch.setattr("paraph.matching.Template.verify", Mock(side_effect=failure))
+    for stream in ("stdout", "stderr"):  # Typer replaces them when a pipe closes.
+        monkeypatch.setattr(sys, stream, getattr(sys, stream))
+    assert run("compare 5.json 0.json")[0] == 2
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "calibrate . -o new.json",
+        "tune . --method events -o new.json",
+        "train . -o new.json",
+        "evaluate . --scores new.csv",
+        "explain 5.json 0.json -o new.html",
+    ],
+)
+def test_a_folder_that_cannot_be_written_in_is_refused_before_the_work(run, monkeypatch, line):
+    Path("ana").mkdir()
+    for name, signature in {"1.json": Writer(1).sign(0), "forged.json": Writer(1).forge(0)}.items():
+        paraph.write(signature, Path("ana", name))
+    monkeypatch.setattr(os, "access", lambda _, mode: mode != os.W_OK)
+    assert run(line) == (2, "", "error: you may not write in .\n")
+
+
+def test_commands_that_read_files_take_the_options_of_read():
+    options = set(inspect.signature(paraph.read).parameters) - {"file"}
+    assert set(inspect.signature(reads_files(lambda **reading: None)).parameters) == options
 
 
 def test_the_demo_says_what_it_is_and_decides_rightly(run):

@@ -4,24 +4,13 @@ import atexit
 import gc
 import logging
 import traceback
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from paraph.cli import (
-    deciding,
-    explaining,
-    files,
-    fitting,
-    keeping,
-    keys,
-    research,
-    serving,
-    training,
-    trying,
-)
-from paraph.cli.common import ERROR, note, say
+from paraph.cli import comparing, deciding, demo, files, fitting, keeping, keys, research, serving
+from paraph.cli.common import ERROR, REJECTED, note, say
+from paraph.cli.options import Command
 from paraph.errors import ParaphError
 
 app = typer.Typer(
@@ -31,25 +20,36 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # They would print local variables, and so pen data.
 )
-_RESEARCH = "Measuring and fitting"
-_PANELS: dict[str, tuple[Callable[..., None], ...]] = {
+_KEEPING, _RESEARCH = "Looking after a store", "Measuring and fitting"
+_PANELS: dict[str, tuple[Command, ...]] = {
     "Enrolling and deciding": (
-        trying.demo,
+        demo.demo,
         deciding.enroll,
         deciding.enroll_all,
         deciding.verify,
         deciding.identify,
         serving.serve,
     ),
-    "Files, with no store": (trying.compare, explaining.explain, files.show, files.convert),
-    keeping.PANEL: keeping.COMMANDS,
-    _RESEARCH: (research.evaluate, fitting.tune, fitting.calibrate, training.train),
+    "Files, with no store": (comparing.compare, comparing.explain, files.show, files.convert),
+    _KEEPING: (
+        keeping.writers,
+        keeping.remove,
+        keeping.erase,
+        keeping.unlock,
+        keeping.audit,
+        keeping.configure,
+        keeping.prune,
+        keeping.reindex,
+        keeping.backup,
+        keeping.restore,
+    ),
+    _RESEARCH: (research.evaluate, fitting.tune, fitting.calibrate, fitting.train),
 }
 for panel, commands in _PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
 app.add_typer(research.reproduce, name="reproduce", rich_help_panel=_RESEARCH)
-app.add_typer(keys.app, name="keys", rich_help_panel=keeping.PANEL)
+app.add_typer(keys.app, name="keys", rich_help_panel=_KEEPING)
 
 
 def _print_version(asked: bool) -> None:
@@ -78,6 +78,11 @@ def main() -> None:
     logging.getLogger("paraph").setLevel(logging.INFO)
     try:
         app(prog_name="paraph")
+    except SystemExit as stop:
+        # Typer ends with 1 too, on a closed pipe and on any EOFError.
+        if stop.code == REJECTED and not isinstance(stop.__context__, typer.Exit):
+            raise SystemExit(ERROR) from None
+        raise
     except (ParaphError, OSError) as error:
         note(f"error: {error}")
         raise SystemExit(ERROR) from None

@@ -1,39 +1,13 @@
-"""Options and output that commands share."""
+"""What commands print, and the statuses that they end with."""
 
 import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 REJECTED = 1
 ERROR = 2
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
-MethodName = Annotated[
-    str | None,
-    typer.Option(
-        "--method",
-        help="learned (the default), tolerance, events, or a method file.",
-        show_default=False,
-    ),
-]
-StoreLocation = Annotated[
-    str | None,
-    typer.Option(
-        "--store",
-        envvar="PARAPH_STORE",
-        help="A SQLite file or PostgreSQL URL. By default, a file in your data folder.",
-        show_default=False,
-    ),
-]
-Security = Annotated[str | None, typer.Option(help="lenient, standard (the default) or strict.")]
-Threshold = Annotated[float | None, typer.Option(help="The least score to accept.")]
-Workers = Annotated[
-    int | None, typer.Option(min=1, help="Threads to use. By default, one for each core.")
-]
 
 
 def say(line: str = "") -> None:
@@ -48,6 +22,14 @@ def note(line: str) -> None:
 
 def print_json(document: Any) -> None:
     print(json.dumps(document, indent=2, allow_nan=False, default=str))
+
+
+def report(as_json: bool, line: str, **document: Any) -> None:
+    """Print a result of one line, or the same as JSON."""
+    if as_json:
+        print_json(document)
+    else:
+        say(line)
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

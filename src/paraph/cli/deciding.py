@@ -3,44 +3,39 @@
 import math
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from paraph.cli.common import (
-    ERROR,
-    REJECTED,
+from paraph.cli.common import ERROR, REJECTED, note, print_json, progress_bar, say
+from paraph.cli.options import (
     AsJson,
     MethodName,
+    Probe,
     Security,
+    ShapeOnly,
     StoreLocation,
     Threshold,
     Workers,
-    note,
-    print_json,
-    progress_bar,
-    say,
+    WriterName,
+    reads_files,
 )
-from paraph.cli.files import Columns, FlipY, FormatName, Rate
 from paraph.cli.verdicts import decision_line, identification_line, print_quality
 from paraph.errors import InvalidArgument
 
 if TYPE_CHECKING:
     from paraph.store import Enrollment
 
-Writer = Annotated[str, typer.Argument(help="The writer's name or id.", show_default=False)]
 Files = Annotated[list[Path], typer.Argument(help="Signature files.", show_default=False)]
 Device = Annotated[
     str | None, typer.Option(help="A label, such as phone. A writer has one template for each.")
 ]
 Context = Annotated[str | None, typer.Option(help="Text for the audit, such as an order number.")]
-ShapeOnly = Annotated[
-    bool, typer.Option("--shape-only", help="Judge shape alone, which a tracing copies.")
-]
 
 
+@reads_files
 def enroll(
-    writer: Writer,
+    writer: WriterName,
     files: Files,
     device: Device = None,
     expected: Annotated[
@@ -57,10 +52,7 @@ def enroll(
     store: StoreLocation = None,
     method: MethodName = None,
     as_json: AsJson = False,
-    format: FormatName = None,
-    rate: Rate = None,
-    flip_y: FlipY = False,
-    columns: Columns = None,
+    **reading: Any,
 ) -> None:
     """Store a writer's signatures as their references. Three are enough, and five are better."""
     from paraph.formats import read
@@ -71,7 +63,7 @@ def enroll(
     # With the name forgotten, `enroll *.json` would enrol a writer called after the first file.
     if Path(writer).suffix == files[0].suffix != "" and os.path.isfile(writer):  # noqa: PTH113
         raise InvalidArgument(f"{writer} is a file: give the writer's name before the files")
-    new = [read(file, format=format, rate=rate, flip_y=flip_y, columns=columns) for file in files]
+    new = [read(file, **reading) for file in files]
     try:
         opened = open_store(store, method, create=False)
     except MissingStore:
@@ -99,6 +91,7 @@ def enroll(
             print_quality(done.quality)
 
 
+@reads_files
 def enroll_all(
     corpus: Annotated[
         Path, typer.Argument(help="A folder with a sub-folder for each writer, or a manifest.")
@@ -111,16 +104,13 @@ def enroll_all(
     store: StoreLocation = None,
     method: MethodName = None,
     as_json: AsJson = False,
-    format: FormatName = None,
-    rate: Rate = None,
-    flip_y: FlipY = False,
-    columns: Columns = None,
+    **reading: Any,
 ) -> None:
     """Enrol many writers, and list what was refused. The status is 2 if a writer was."""
     from paraph.formats.corpus import read_corpus
     from paraph.store import open_store
 
-    found = read_corpus(corpus, format=format, rate=rate, flip_y=flip_y, columns=columns)
+    found = read_corpus(corpus, **reading)
     with open_store(store, method) as opened, progress_bar("Enrolling") as progress:
         report = opened.enroll_corpus(
             found, references=references, device=device, shape_only=shape_only, progress=progress
@@ -136,9 +126,10 @@ def enroll_all(
     raise typer.Exit(ERROR if left_out else 0)
 
 
+@reads_files
 def verify(
-    writer: Writer,
-    file: Annotated[Path, typer.Argument(help="The signature in question.", show_default=False)],
+    writer: WriterName,
+    file: Probe,
     device: Device = None,
     security: Security = None,
     threshold: Threshold = None,
@@ -146,17 +137,14 @@ def verify(
     store: StoreLocation = None,
     method: MethodName = None,
     as_json: AsJson = False,
-    format: FormatName = None,
-    rate: Rate = None,
-    flip_y: FlipY = False,
-    columns: Columns = None,
+    **reading: Any,
 ) -> None:
     """Decide whether an enrolled writer wrote a signature."""
     from paraph.formats import read
     from paraph.matching.orientation import better_flipped
     from paraph.store import open_store
 
-    probe = read(file, format=format, rate=rate, flip_y=flip_y, columns=columns)
+    probe = read(file, **reading)
     with open_store(store, method, create=False) as opened:
         decision = opened.verify(
             writer, probe, device=device, security=security, threshold=threshold, context=context
@@ -174,6 +162,7 @@ def verify(
     raise typer.Exit(0 if decision else REJECTED)
 
 
+@reads_files
 def identify(
     files: Files,
     top: Annotated[int, typer.Option(min=1, help="How many candidates --json lists.")] = 5,
@@ -187,17 +176,14 @@ def identify(
     store: StoreLocation = None,
     method: MethodName = None,
     as_json: AsJson = False,
-    format: FormatName = None,
-    rate: Rate = None,
-    flip_y: FlipY = False,
-    columns: Columns = None,
+    **reading: Any,
 ) -> None:
     """Search the store for each signature's writer. Only verify authenticates one."""
     from paraph.formats import read
     from paraph.matching import check_usable
     from paraph.store import open_store
 
-    probes = [read(f, format=format, rate=rate, flip_y=flip_y, columns=columns) for f in files]
+    probes = [read(file, **reading) for file in files]
     for probe in probes:
         check_usable(probe)
     with open_store(store, method, create=False) as opened:

@@ -1,51 +1,20 @@
-"""Commands on signature files, and the options of every command that reads one."""
+"""Commands on signature files: `show` and `convert`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from paraph.cli.common import ERROR, AsJson, note, print_json, say
+from paraph.cli.common import ERROR, note, print_json, report, say
+from paraph.cli.destinations import check_file
+from paraph.cli.options import AsJson, reads_files
 from paraph.errors import InvalidArgument, ParaphError
 
 if TYPE_CHECKING:
     from paraph.signature import Signature
 
-_PANEL = "Reading files"
 
-FormatName = Annotated[
-    str | None,
-    typer.Option(
-        "--format",
-        help="The files' format, where their content does not tell.",
-        rich_help_panel=_PANEL,
-    ),
-]
-Rate = Annotated[
-    float | None,
-    typer.Option(
-        "--rate",
-        metavar="HZ",
-        help="Points per second, for files with no time.",
-        rich_help_panel=_PANEL,
-    ),
-]
-FlipY = Annotated[
-    bool,
-    typer.Option(
-        "--flip-y", help="Turn over signatures that read upside down.", rich_help_panel=_PANEL
-    ),
-]
-Columns = Annotated[
-    str | None,
-    typer.Option(
-        "--columns",
-        help="A table's columns in order, such as x,y,t,pressure.",
-        rich_help_panel=_PANEL,
-    ),
-]
-
-
+@reads_files
 def show(
     file: Annotated[Path, typer.Argument(help="A signature file.")],
     output: Annotated[
@@ -53,29 +22,26 @@ def show(
         typer.Option("--output", "-o", help="Draw the ink, signals and events to a .png or .svg."),
     ] = None,
     svg: Annotated[Path | None, typer.Option(help="Draw the ink alone to this SVG file.")] = None,
-    format: FormatName = None,
-    rate: Rate = None,
-    flip_y: FlipY = False,
-    columns: Columns = None,
     as_json: AsJson = False,
+    **reading: Any,
 ) -> None:
     """Describe what is read from a file, or draw it."""
     from paraph.formats import read
     from paraph.formats.writing import replace_file
 
-    signature = read(file, format=format, rate=rate, flip_y=flip_y, columns=columns)
+    signature = read(file, **reading)
     facts = _facts(signature)
     if output:
         from paraph.report.portrait import FORMATS, portrait
 
         if (kind := output.suffix.lower().lstrip(".")) not in FORMATS:
             raise InvalidArgument(f"{output}: end the name in .png or .svg")
-        check_distinct(file, output)
+        check_file(output, [file])
         replace_file(output, portrait(signature, kind))
     if svg:
         if svg.suffix.lower() != ".svg":  # A forgotten name would otherwise cost a signature.
             raise InvalidArgument(f"{svg}: end the name in .svg")
-        check_distinct(file, svg)
+        check_file(svg, [file])
         replace_file(svg, signature.to_svg().encode())
     if as_json:
         print_json(facts)
@@ -90,6 +56,7 @@ def show(
     say(f"events:   {facts['events']}")
 
 
+@reads_files
 def convert(
     source: Annotated[Path, typer.Argument(metavar="IN", help="A signature file, or a folder.")],
     target: Annotated[Path, typer.Argument(metavar="OUT", help="The file or folder to write.")],
@@ -98,42 +65,22 @@ def convert(
         typer.Option(help="json, csv, inkml, iso or signature_pad. By default, OUT's suffix."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
-    format: FormatName = None,
-    rate: Rate = None,
-    flip_y: FlipY = False,
-    columns: Columns = None,
     as_json: AsJson = False,
+    **reading: Any,
 ) -> None:
     """Write a file, or every file in a folder, in another format."""
-    from paraph.formats import read, write
-    from paraph.formats.reading import check_options
+    from paraph.formats.converting import convert_file, convert_folder
 
-    check_options(format, rate, flip_y, columns)
-    many = source.is_dir()
-    if many or target.is_dir():
-        to = to or "json"
-    written, failed = [], []
-    for old, new in _jobs(source, target, to):
-        try:
-            signature = read(old, format=format, rate=rate, flip_y=flip_y, columns=columns)
-            check_distinct(old, new)
-            if new.exists() and not force:
-                raise InvalidArgument(f"{new} exists: give --force to replace it")
-            if many:
-                new.parent.mkdir(parents=True, exist_ok=True)
-            write(signature, new, to)
-            written.append(str(new))
-        except ParaphError as error:
-            if not many:
-                raise
-            note(f"error: {error}")
-            failed.append(str(old))
-    if as_json:
-        print_json({"written": written, "failed": failed})
-    else:
-        say(f"wrote {len(written)} of {len(written + failed)} files" if many else f"wrote {new}")
-    if failed:
-        raise typer.Exit(ERROR)
+    if not source.is_dir():
+        new = convert_file(source, target, to, force, **reading)
+        report(as_json, f"wrote {new}", written=[new], failed=[])
+        return
+    done = convert_folder(source, target, to, force, **reading)
+    for cause in done.failed.values():
+        note(f"error: {cause}")
+    line = f"wrote {len(done.written)} of {len(done.written) + len(done.failed)} files"
+    report(as_json, line, written=done.written, failed=list(done.failed))
+    raise typer.Exit(ERROR if done.failed else 0)
 
 
 def _facts(signature: "Signature") -> dict[str, Any]:
@@ -158,27 +105,3 @@ def _facts(signature: "Signature") -> dict[str, Any]:
         "repairs": signature.repairs,
         "events": events,
     }
-
-
-def _jobs(source: Path, target: Path, to: str | None) -> list[tuple[Path, Path]]:
-    """Pair each file to read with the file to write."""
-    from paraph.formats.corpus.containers import Folder
-    from paraph.formats.writing import WRITABLE, writable
-
-    if not (source.is_dir() or target.is_dir()):
-        return [(source, target)]
-    folder = source if source.is_dir() else source.parent
-    suffix = WRITABLE[writable(to or "json")]
-    jobs: dict[Path, Path] = {}
-    for name in Folder(source).paths() if source.is_dir() else [source.name]:
-        new = (target / name).with_suffix(suffix)
-        if jobs.setdefault(new, folder / name) != folder / name:
-            raise InvalidArgument(f"{jobs[new]} and {folder / name} would both become {new}")
-    if not jobs:
-        raise InvalidArgument(f"{source} holds no files")
-    return [(old, new) for new, old in jobs.items()]
-
-
-def check_distinct(old: Path, new: Path) -> None:
-    if new.exists() and new.samefile(old):
-        raise InvalidArgument(f"{new} is the file being read: write to another")

@@ -1,29 +1,21 @@
-"""Commands that fit a method, or its scale, to corpora."""
+"""Commands that fit a method's scale, settings or network to corpora."""
 
+import shutil
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
-from paraph.cli.common import (
-    AsJson,
-    MethodName,
-    Workers,
-    note,
-    percent,
-    print_json,
-    print_table,
-    progress_bar,
-    say,
-)
+from paraph.cli.common import note, print_json, progress_bar, say
 from paraph.cli.corpora import read_corpus
-from paraph.cli.files import Columns, FlipY, FormatName, Rate
+from paraph.cli.destinations import check_file
+from paraph.cli.options import AsJson, MethodName, Workers, reads_files
+from paraph.cli.rates import print_gains, print_levels
 from paraph.errors import InvalidArgument
 
 if TYPE_CHECKING:
-    from paraph.evaluation import Evaluation
     from paraph.methods.protocol import Storable
     from paraph.training.levels import LevelCheck
     from paraph.training.population import Population
@@ -35,18 +27,23 @@ Output = Annotated[
     Path | None,
     typer.Option("--output", "-o", help="The method file to write. By default, a new one here."),
 ]
+Start = Annotated[
+    str | None,
+    typer.Option("--from", "--method", help="A model to fine-tune: learned, or a method file."),
+]
+Folds = Annotated[
+    bool, typer.Option("--folds", help="Keep the fold models, so that evaluate can use the corpus.")
+]
 
 
+@reads_files
 def calibrate(
     corpora: CorpusPaths,
     method: MethodName = None,
     output: Output = None,
     workers: Workers = None,
     as_json: AsJson = False,
-    file_format: FormatName = None,
-    rate: Rate = None,
-    flip_y: FlipY = False,
-    columns: Columns = None,
+    **reading: Any,
 ) -> None:
     """Fit a method's scores to your own writers and their skilled forgeries.
 
@@ -56,12 +53,10 @@ def calibrate(
     from paraph.training.calibrating import calibrate_and_check, check
 
     fitted = resolve(method)
-    population = read_population(
-        corpora, format=file_format, rate=rate, flip_y=flip_y, columns=columns
-    )
+    population = _population(corpora, **reading)
     file = None
     if population.forged:
-        file = checked_output(output, f"{fitted.name}-calibrated.json", corpora)
+        file = _method_file(output, f"{fitted.name}-calibrated.json", corpora)
     else:
         note("warning: with no skilled forgeries the scale stays as it is, and no file is written")
     with progress_bar("Measuring") as progress:
@@ -70,115 +65,105 @@ def calibrate(
     if file:
         checked.method.save(file)
     if as_json:
-        levels = list(map(asdict, checked.levels))
-        print_json(
-            {"corpus": population.name, "method": fitted.name, "file": file, "levels": levels}
-        )
+        print_json(_document(file, checked.levels, corpus=population.name, method=fitted.name))
         return
     say(f"{population.name}: {fitted.name}, {len(population.writers)} writers")
-    print_levels(checked.levels)
-    if file:
-        say()
-        say(f"Wrote {file}. Pass it as --method.")
+    _print_outcome(file, checked.levels)
 
 
+@reads_files
 def tune(
     corpora: CorpusPaths,
     method: Annotated[str, typer.Option(help="tolerance or events.", show_default=False)],
     output: Output = None,
     workers: Workers = None,
     as_json: AsJson = False,
-    file_format: FormatName = None,
-    rate: Rate = None,
-    flip_y: FlipY = False,
-    columns: Columns = None,
+    **reading: Any,
 ) -> None:
     """Fit the settings of one of the papers' methods to your own writers, and calibrate it."""
     from paraph.training.tuning import api
 
     name = api.tunable(method)
-    file = checked_output(output, f"{name}-tuned.json", corpora)
-    options = {"format": file_format, "rate": rate, "flip_y": flip_y, "columns": columns}
-    read = [read_corpus(each, **options) for each in corpora]
+    file = _method_file(output, f"{name}-tuned.json", corpora)
+    read = [read_corpus(each, **reading) for each in corpora]
     with progress_bar("Tuning") as progress:
         tuned = api.tune(read, name, workers=workers, progress=progress)
     tuned.save(file)
     settings = cast("Storable", tuned.method.method).settings()
     if as_json:
-        print_json(
-            {
-                "method": name,
-                "file": file,
-                "settings": settings,
-                "evaluations": [each.to_dict() for each in tuned.evaluations],
-                "levels": list(map(asdict, tuned.levels)),
-            }
-        )
+        document = _document(file, tuned.levels, method=name, settings=settings)
+        print_json(document | {"evaluations": [each.to_dict() for each in tuned.evaluations]})
         return
     shown = {key: "fitted" if isinstance(each, list) else each for key, each in settings.items()}
     say(f"{name}: {', '.join(f'{key} {each}' for key, each in shown.items())}")
-    _print_gains(tuned.evaluations)
-    print_levels(tuned.levels)
-    say()
-    say(f"Wrote {file}. Pass it as --method.")
+    print_gains(tuned.evaluations)
+    _print_outcome(file, tuned.levels)
 
 
-def _print_gains(evaluations: Sequence["Evaluation"]) -> None:
-    say()
-    say(
-        "EER with each writer's first signatures enrolled, by settings that were not fitted to them"
-    )
-    print_table(
-        ["Corpus", "References", "Forgeries", "Untuned", "Tuned"],
-        [
-            [each.corpus, each.references, kind, *(percent(r.forgeries[kind].eer) for r in each)]
-            for each in evaluations
-            for kind in each[0].forgeries
-        ],
-    )
+@reads_files
+def train(
+    corpora: CorpusPaths,
+    start: Start = None,
+    output: Output = None,
+    folds: Folds = False,
+    steps: Annotated[int | None, typer.Option(min=1, help="Steps on the corpus.")] = None,
+    generated_steps: Annotated[
+        int | None, typer.Option(min=0, help="Steps on generated writers, when starting afresh.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same model.")] = 0,
+    workers: Workers = None,
+    as_json: AsJson = False,
+    **reading: Any,
+) -> None:
+    """Train the learned method afresh, or fine-tune it with --from learned, and calibrate it.
+
+    If it is stopped, the same command goes on from where it was.
+    """
+    from paraph.training.network.api import Trainer
+    from paraph.training.network.recipe import Recipe
+
+    file = _method_file(output, "learned-trained.json", corpora)
+    checkpoints = file.with_name(f"{file.name}.checkpoints")
+    population = _population(corpora, **reading)
+    recipe = Recipe(seed=seed)
+    if steps is not None:
+        recipe = replace(recipe, real=replace(recipe.real, steps=steps))
+    if generated_steps is not None:
+        recipe = replace(recipe, generated=replace(recipe.generated, steps=generated_steps))
+    with progress_bar("Training") as progress:
+        trainer = Trainer(population, recipe, checkpoints, progress)
+        note(f"training on {len(population.writers)} writers, with checkpoints in {checkpoints}")
+        checked = trainer.run(start, folds=folds, workers=workers)
+    checked.method.save(file)
+    shutil.rmtree(checkpoints)
+    if as_json:
+        print_json(_document(file, checked.levels, corpus=population.name, method="learned"))
+        return
+    say(f"{population.name}: {checked.method.version}")
+    _print_outcome(file, checked.levels)
 
 
-def read_population(corpora: Sequence[Path], **options: Any) -> "Population":
+def _population(corpora: Sequence[Path], **reading: Any) -> "Population":
     from paraph.training.population import Population
 
-    return Population.of([read_corpus(each, **options) for each in corpora])
+    return Population.of([read_corpus(each, **reading) for each in corpora])
 
 
-def checked_output(output: Path | None, default: str, corpora: Sequence[Path]) -> Path:
-    """Refuse now, and not after minutes of work. Only a file that the user names is replaced."""
+def _method_file(output: Path | None, default: str, corpora: Sequence[Path]) -> Path:
+    """Return where the method goes. Only a file that the user names is replaced."""
     file = output or Path(default)
     if output is None and file.exists():
         raise InvalidArgument(f"{file} exists; name the file to write with --output")
-    if file.is_dir() or not file.parent.is_dir():
-        raise InvalidArgument(f"{file} must be a file in a folder that exists")
-    if file.resolve() in {each.resolve() for each in corpora}:
-        raise InvalidArgument(f"{file} is a corpus; write the method elsewhere")
+    check_file(file, corpora)
     return file
 
 
-def print_levels(levels: Sequence["LevelCheck"]) -> None:
-    from paraph.training.enrollments import USUAL_REFERENCES
+def _document(file: Path | None, levels: Sequence["LevelCheck"], **facts: Any) -> dict[str, Any]:
+    return facts | {"file": file, "levels": list(map(asdict, levels))}
 
-    counts = (each.references for each in levels if each.frr is not None)
-    usual = min(USUAL_REFERENCES, max(counts, default=1))
 
-    def worst(like: "LevelCheck") -> float | None:
-        kin = (e for e in levels if (e.evidence, e.security) == (like.evidence, like.security))
-        return max((each.skilled_far for each in kin if each.skilled_far is not None), default=None)
-
-    say()
-    say(f"Security levels at {usual} references, on writers that the scale was not fitted on")
-    print_table(
-        ["Evidence", "Level", "Writers", "FRR", "Random FAR", "Skilled FAR", "Worst at any number"],
-        [
-            [each.evidence, each.security, each.writers, *map(percent, rates)]
-            for each in levels
-            if each.references == usual
-            for rates in [(each.frr, each.random_far, each.skilled_far, worst(each))]
-        ],
-    )
-    if missed := dict.fromkeys(each.security for each in levels if not each.holds):
-        note(
-            f"warning: {' and '.join(missed)} let through more of these forgeries than stated; "
-            "fit on more writers, or raise the threshold"
-        )
+def _print_outcome(file: Path | None, levels: Sequence["LevelCheck"]) -> None:
+    print_levels(levels)
+    if file:
+        say()
+        say(f"Wrote {file}. Pass it as --method.")

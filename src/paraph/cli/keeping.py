@@ -4,20 +4,12 @@ import math
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from paraph.cli.common import (
-    AsJson,
-    MethodName,
-    StoreLocation,
-    print_json,
-    print_table,
-    progress_bar,
-    say,
-)
-from paraph.cli.deciding import Writer
+from paraph.cli.common import print_json, print_table, progress_bar, report
+from paraph.cli.options import AsJson, MethodName, StoreLocation, WriterName
 from paraph.errors import InvalidArgument
 
 if TYPE_CHECKING:
@@ -28,13 +20,6 @@ def existing(location: str | None) -> "Store":
     from paraph.store import open_store
 
     return open_store(location, create=False)
-
-
-def report(as_json: bool, line: str, **document: Any) -> None:
-    if as_json:
-        print_json(document)
-    else:
-        say(line)
 
 
 def writers(
@@ -61,7 +46,7 @@ def writers(
 
 
 def remove(
-    writer: Writer,
+    writer: WriterName,
     ids: Annotated[list[str], typer.Argument(help="As `paraph writers WRITER` lists them.")],
     store: StoreLocation = None,
     as_json: AsJson = False,
@@ -72,14 +57,14 @@ def remove(
     report(as_json, f"removed {', '.join(ids)} from {writer}", writer=writer, removed=ids)
 
 
-def erase(writer: Writer, store: StoreLocation = None, as_json: AsJson = False) -> None:
+def erase(writer: WriterName, store: StoreLocation = None, as_json: AsJson = False) -> None:
     """Remove a writer's name, signatures and all that came of them, for good."""
     with existing(store) as opened:
         left = opened.erase(writer)
     report(as_json, f"erased {writer}; the audit keeps the id {left}", writer=writer, id=left)
 
 
-def unlock(writer: Writer, store: StoreLocation = None, as_json: AsJson = False) -> None:
+def unlock(writer: WriterName, store: StoreLocation = None, as_json: AsJson = False) -> None:
     """Lift a writer's lock."""
     with existing(store) as opened:
         opened.unlock(writer)
@@ -206,7 +191,3 @@ def _state(status: "WriterStatus", template: "Enrollment") -> str:
     if status.retry_after:
         return f"locked for {math.ceil(status.retry_after)} s"
     return "ready" if template.ready else "needs more references"
-
-
-PANEL = "Looking after a store"
-COMMANDS = (writers, remove, erase, unlock, audit, configure, prune, reindex, backup, restore)

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from paraph.cli.common import AsJson, StoreLocation, note, print_json, print_table
-from paraph.cli.keeping import existing, report
+from paraph.cli.common import note, print_json, print_table, report
+from paraph.cli.keeping import existing
+from paraph.cli.options import AsJson, StoreLocation
 
 app = typer.Typer(help="Manage API keys and the encryption key.", no_args_is_help=True)
 

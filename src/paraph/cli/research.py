@@ -1,16 +1,15 @@
 """Commands that measure error rates and repeat the papers' experiments."""
 
-import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from paraph.cli.common import AsJson, Workers, note, print_json, print_table, progress_bar, say
+from paraph.cli.common import note, print_json, print_table, progress_bar, say
 from paraph.cli.corpora import read_corpus
-from paraph.cli.files import Columns, FlipY, FormatName, Rate
-from paraph.errors import InvalidArgument
+from paraph.cli.destinations import check_file, check_folder
+from paraph.cli.options import AsJson, Workers, reads_files
 
 if TYPE_CHECKING:
     from paraph.report.research.tables import Summary
@@ -26,6 +25,7 @@ Report = Annotated[
 ]
 
 
+@reads_files
 def evaluate(
     corpus: Annotated[
         Path, typer.Argument(help="A folder, a zip or a manifest CSV; or a file of scores.")
@@ -55,22 +55,20 @@ def evaluate(
     ] = None,
     workers: Workers = None,
     as_json: AsJson = False,
-    file_format: FormatName = None,
-    rate: Rate = None,
-    flip_y: FlipY = False,
-    columns: Columns = None,
+    **reading: Any,
 ) -> None:
     """Measure error rates on a corpus of genuine and forged signatures."""
     from paraph import evaluation
     from paraph.evaluation.score_files import is_score_file
     from paraph.report.research.tables import of_evaluation
 
-    _check_score_file(scores, [corpus, *(against or [])])
-    _check_folder(export)
+    if scores is not None:
+        check_file(scores, [corpus, *(against or [])])
+    if export is not None:
+        check_folder(export)
     _check_report(report)
     _find_own_modules(method or [])
-    options = {"format": file_format, "rate": rate, "flip_y": flip_y, "columns": columns}
-    samples = corpus if is_score_file(corpus) else read_corpus(corpus, **options)
+    samples = corpus if is_score_file(corpus) else read_corpus(corpus, **reading)
     with progress_bar("Scoring") as progress:
         results = evaluation.evaluate(
             samples,
@@ -103,6 +101,7 @@ def evaluate(
 
 
 @reproduce.command()
+@reads_files
 def schimke(
     corpus: CorpusPath,
     method: Annotated[
@@ -113,10 +112,7 @@ def schimke(
     report: Report = None,
     workers: Workers = None,
     as_json: AsJson = False,
-    file_format: FormatName = None,
-    rate: Rate = None,
-    flip_y: FlipY = False,
-    columns: Columns = None,
+    **reading: Any,
 ) -> None:
     """Identify and verify by event strings, as Schimke, Vielhauer and Dittmann did."""
     from paraph.evaluation import reproduce_schimke
@@ -124,7 +120,7 @@ def schimke(
 
     _check_report(report)
     _find_own_modules([method] if method else [])
-    samples = read_corpus(corpus, format=file_format, rate=rate, flip_y=flip_y, columns=columns)
+    samples = read_corpus(corpus, **reading)
     with progress_bar("Scoring") as progress:
         rows = reproduce_schimke(
             samples, method, draws=draws, seed=seed, workers=workers, progress=progress
@@ -140,6 +136,7 @@ def schimke(
 
 
 @reproduce.command()
+@reads_files
 def doroz(
     corpus: CorpusPath,
     tolerance: Annotated[float, typer.Option(help="Values this close count as equal.")] = 0.05,
@@ -147,17 +144,14 @@ def doroz(
     report: Report = None,
     workers: Workers = None,
     as_json: AsJson = False,
-    file_format: FormatName = None,
-    rate: Rate = None,
-    flip_y: FlipY = False,
-    columns: Columns = None,
+    **reading: Any,
 ) -> None:
     """Search the grid of weights and normalisations, as Doroz, Wróbel and Porwik did."""
     from paraph.evaluation import reproduce_doroz
     from paraph.report.research.papers import of_doroz
 
     _check_report(report)
-    samples = read_corpus(corpus, format=file_format, rate=rate, flip_y=flip_y, columns=columns)
+    samples = read_corpus(corpus, **reading)
     with progress_bar("Searching the grid") as progress:
         results = reproduce_doroz(
             samples, tolerance=tolerance, block=block, workers=workers, progress=progress
@@ -188,30 +182,9 @@ def _find_own_modules(methods: list[str]) -> None:
         sys.path.append(str(Path.cwd()))
 
 
-def _check_score_file(scores: Path | None, inputs: list[Path]) -> None:
-    """Refuse now, and not after minutes of work. So do the checks below."""
-    if scores is None:
-        return
-    if scores.is_dir() or not scores.parent.is_dir():
-        raise InvalidArgument(f"{scores} must be a file in a folder that exists")
-    if not scores.exists():
-        _check_folder(scores.parent)
-    if scores.resolve() in {each.resolve() for each in inputs}:
-        raise InvalidArgument(f"{scores} is being read; write the scores elsewhere")
-
-
-def _check_folder(folder: Path | None) -> None:
-    if folder is not None:
-        nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
-        if not nearest.is_dir():
-            raise InvalidArgument(f"{nearest} is a file; name a folder to write in")
-        if not os.access(nearest, os.W_OK):
-            raise InvalidArgument(f"you may not write in {nearest}")
-
-
 def _check_report(folder: Path | None) -> None:
     if folder is not None:
         from paraph.report.research.page import page_in
 
-        _check_folder(folder)
+        check_folder(folder)
         page_in(folder)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from paraph.cli.common import MethodName, Security, StoreLocation
+from paraph.cli.options import MethodName, Security, StoreLocation
 from paraph.errors import MissingExtra
 from paraph.server.settings import Settings
 

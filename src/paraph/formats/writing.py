@@ -50,6 +50,11 @@ def writable(format: str) -> str:
     return name
 
 
+def check_distinct(source: Path, target: Path) -> None:
+    if target.exists() and source.exists() and target.samefile(source):
+        raise InvalidArgument(f"{target} is the file being read: write to another")
+
+
 def replace_file(path: str | os.PathLike[str], content: bytes) -> None:
     """Put content in a file by renaming a finished copy, so that no failure damages the old one."""
     with naming(str(path)):

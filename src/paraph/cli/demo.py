@@ -1,69 +1,17 @@
-"""Commands that decide without a store."""
+"""`paraph demo`: the main job on generated signatures."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from paraph.cli.common import (
-    REJECTED,
-    AsJson,
-    MethodName,
-    Security,
-    Threshold,
-    note,
-    print_json,
-    say,
-)
-from paraph.cli.files import Columns, FlipY, FormatName, Rate
+from paraph.cli.common import note, print_json, say
+from paraph.cli.options import AsJson, MethodName
 from paraph.cli.verdicts import decision_line, identification_line
 from paraph.errors import InvalidArgument
 
 # Enough for `calibrate` and `tune` to run on.
 _SAMPLE_WRITERS = ("ana", "bo", "cy", "di", "ed", "flo", "gus", "hal", "ida", "jo", "kit", "lou")
-
-
-def compare(
-    probe: Annotated[Path, typer.Argument(help="The signature under question.")],
-    references: Annotated[list[Path], typer.Argument(help="1 to 20 of the writer's signatures.")],
-    method: MethodName = None,
-    security: Security = None,
-    threshold: Threshold = None,
-    shape_only: Annotated[
-        bool, typer.Option("--shape-only", help="Judge shape alone, which a tracing copies.")
-    ] = False,
-    check: Annotated[
-        bool, typer.Option(help="Refuse duplicate and odd references, as enrolment does.")
-    ] = True,
-    format: FormatName = None,
-    rate: Rate = None,
-    flip_y: FlipY = False,
-    columns: Columns = None,
-    as_json: AsJson = False,
-) -> None:
-    """Verify a probe against reference files, with no store."""
-    from paraph.formats import read
-    from paraph.matching import enroll
-    from paraph.matching.orientation import better_flipped
-
-    questioned, *known = (
-        read(path, format=format, rate=rate, flip_y=flip_y, columns=columns)
-        for path in (probe, *references)
-    )
-    template = enroll(known, method, shape_only=shape_only, check=check)
-    decision = template.verify(questioned, security=security, threshold=threshold)
-    for warning in template.quality.warnings:
-        note(f"warning: {warning}")
-    if better_flipped(template, questioned, decision):
-        note(
-            f"warning: {probe} would match far better upside down; if its y axis points the "
-            "other way, turn it over with `paraph convert --flip-y`"
-        )
-    if as_json:
-        print_json(decision.to_dict())
-    else:
-        say(decision_line(decision))
-    raise typer.Exit(0 if decision else REJECTED)
 
 
 def demo(
