@@ -136,7 +136,7 @@ def _text(location: Location) -> str:
 def _sqlite(path: Path) -> sa.Engine:
     def connect() -> sqlite3.Connection:
         uri = f"{path.as_uri()}?mode=rw"  # Never makes the file.
-        connection = sqlite3.connect(uri, _PATIENCE, uri=True, check_same_thread=False)
+        connection = sqlite3.connect(uri, timeout=_PATIENCE, uri=True, check_same_thread=False)
         connection.executescript(
             "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
         )
