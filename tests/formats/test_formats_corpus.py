@@ -1,5 +1,6 @@
 import shutil
 
+import openpyxl
 import pytest
 from formats.pens import svc2004
 
@@ -79,6 +80,20 @@ def test_a_doubtful_manifest_row_is_named(lay_out, row):
     manifest.write_text(f"file,writer,kind\na,ana,genuine\n{row}")
     with pytest.raises(CorpusError, match=r"list\.csv: line 3"):
         read_corpus(manifest)
+
+
+@pytest.mark.parametrize("name", ["list.xlsx", "LIST.XLSX"])
+def test_a_workbook_is_a_manifest_in_any_letter_case(lay_out, name):
+    book = openpyxl.Workbook()
+    for row in (("file", "writer"), ("a.txt", "ana")):
+        book.active.append(row)
+    book.save(manifest := lay_out("a.txt") / name)
+    assert labels(read_corpus(manifest)) == [("ana", "genuine", None, None)]
+
+
+def test_notes_are_passed_over_in_any_letter_case(lay_out):
+    corpus = read_corpus(lay_out("ana/1.txt", "ana/notes.md", "ana/MORE.MD"))
+    assert [sample.name for sample in corpus.samples] == ["ana/1.txt"]
 
 
 def test_the_svc2004_sample(corpora):

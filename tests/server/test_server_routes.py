@@ -124,7 +124,8 @@ def test_names_stay_text_in_queries_and_spreadsheets(client):
         assert problem(client.get(f"/v1/writer?{query}")) == (422, "invalid_argument")
 
 
-def test_a_zip_is_enrolled_with_a_list_of_refusals(client):
+def test_a_zip_is_enrolled_with_a_list_of_refusals(client, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", "/nowhere")  # Ink goes to no temporary file.
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as files:
         for writer, seed, count in (("ben", BEN, 3), ("cy", STRANGER, 1)):

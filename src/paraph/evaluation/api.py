@@ -16,14 +16,8 @@ from paraph.evaluation.progress import Progress, in_parts, silent
 from paraph.evaluation.results import Difference, Evaluation, Result, Scored
 from paraph.evaluation.score_files import is_score_file, read_scores
 from paraph.evaluation.scoring import Rules, score
-from paraph.evaluation.writers import (
-    GENUINE,
-    CorpusSpec,
-    corpus_of,
-    unseen_fits,
-    usable,
-    writers_of,
-)
+from paraph.evaluation.writers import CorpusSpec, corpus_of, unseen_fits, usable, writers_of
+from paraph.formats.corpus import GENUINE
 from paraph.methods import MAX_REFERENCES, CalibratedMethod
 from paraph.methods.protocol import Workers
 from paraph.signature import Evidence, Signature

@@ -11,8 +11,8 @@ from paraph.errors import CorpusError
 from paraph.evaluation.metrics import central, resampled_eers
 from paraph.evaluation.rates import contest, forgery_rates, identification_rates, level_rates
 from paraph.evaluation.results import Difference, Result, Scored
-from paraph.evaluation.trials import Trials
-from paraph.evaluation.writers import GENUINE, UNSPECIFIED
+from paraph.evaluation.trials import UNSPECIFIED, Trials
+from paraph.formats.corpus import GENUINE
 
 
 def compare(

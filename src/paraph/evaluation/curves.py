@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from paraph.evaluation.trials import Searches, Trials
-from paraph.evaluation.writers import GENUINE
+from paraph.formats.corpus import GENUINE
 from paraph.signature import Floats
 
 

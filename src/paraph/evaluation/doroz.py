@@ -17,15 +17,8 @@ from paraph.evaluation.progress import Progress, in_parts, silent
 from paraph.evaluation.protocols import check_count
 from paraph.evaluation.results import Scored, figures
 from paraph.evaluation.trials import Searches, Trials
-from paraph.evaluation.writers import (
-    GENUINE,
-    RANDOM,
-    SKILLED,
-    CorpusSpec,
-    Writer,
-    corpus_of,
-    writers_of,
-)
+from paraph.evaluation.writers import CorpusSpec, Writer, corpus_of, writers_of
+from paraph.formats.corpus import GENUINE, RANDOM, SKILLED
 from paraph.methods.protocol import Workers
 from paraph.methods.tolerance import FEATURES, NORMALIZATIONS, Tolerance, features
 from paraph.signature import Floats

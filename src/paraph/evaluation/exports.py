@@ -3,29 +3,31 @@
 import csv
 import re
 from collections.abc import Sequence
+from functools import cache
 from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paraph.evaluation.rates import contest
+from paraph.formats import formulas
 
 if TYPE_CHECKING:
     from paraph.evaluation.results import Result
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _LONGEST_NAME = 60
 
 
 def write_table(results: Sequence["Result"], path: Path) -> None:
     texts, numbers = ("writer", "source", "probe", "kind"), ("draw", "distance", "score")
+    as_text = cache(formulas.guarded)  # The same few names fill millions of rows.
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         sheet = csv.writer(file)
         sheet.writerow(("method", *texts, *numbers))
         for result in results:
             columns = vars(result.trials)
-            cells = [map(_as_text, columns[name]) for name in texts]
+            cells = [map(as_text, columns[name]) for name in texts]
             cells += [columns[name].tolist() for name in numbers]
-            sheet.writerows(zip(repeat(_as_text(result.method)), *cells, strict=False))
+            sheet.writerows(zip(repeat(as_text(result.method)), *cells, strict=False))
 
 
 def write_for_peers(results: Sequence["Result"], folder: Path) -> None:
@@ -47,11 +49,6 @@ def write_for_peers(results: Sequence["Result"], folder: Path) -> None:
             for place, lines in contents.items():
                 (folder / place).mkdir(parents=True, exist_ok=True)
                 (folder / place / f"{name}.txt").write_text("".join(lines))
-
-
-def _as_text(cell: str) -> str:
-    """Keep a spreadsheet from running a name as a formula."""
-    return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
 
 
 def _as_file_name(name: str) -> str:

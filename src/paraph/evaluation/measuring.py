@@ -8,8 +8,8 @@ import numpy as np
 
 from paraph.evaluation.blocks import Block, Encoder, measure
 from paraph.evaluation.progress import Progress, silent
-from paraph.evaluation.writers import RANDOM, Writer, unseen_fits
-from paraph.formats.corpus import Sample
+from paraph.evaluation.writers import Writer, unseen_fits
+from paraph.formats.corpus import RANDOM, Sample
 from paraph.methods import CalibratedMethod
 from paraph.methods.protocol import Workers
 from paraph.signature import Evidence, Floats, Integers, Signature

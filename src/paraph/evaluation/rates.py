@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from paraph.evaluation.metrics import eer_interval, equal_error, frr_at_far
-from paraph.evaluation.trials import Flags, Searches, Trials
-from paraph.evaluation.writers import GENUINE, RANDOM
+from paraph.evaluation.trials import Searches, Trials
+from paraph.formats.corpus import GENUINE, RANDOM
 from paraph.matching import Security, threshold_for
+from paraph.signature import Flags
 
 FIXED_FARS = (0.1, 0.01, 0.001)
 

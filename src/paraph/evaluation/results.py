@@ -9,7 +9,7 @@ from typing import Any
 from paraph.evaluation import exports
 from paraph.evaluation.rates import ForgeryRates, IdentificationRates, LevelRates
 from paraph.evaluation.trials import Searches, Trials
-from paraph.evaluation.writers import RANDOM, SKILLED
+from paraph.formats.corpus import RANDOM, SKILLED
 
 
 def figures(record: Any) -> dict[str, Any]:

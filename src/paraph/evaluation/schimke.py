@@ -16,15 +16,8 @@ from paraph.evaluation.rates import contest, forgery_kinds
 from paraph.evaluation.results import Scored, figures
 from paraph.evaluation.scoring import Rules, score
 from paraph.evaluation.trials import Searches, Trials
-from paraph.evaluation.writers import (
-    FOLDS,
-    GENUINE,
-    CorpusSpec,
-    corpus_of,
-    fold_of,
-    unseen_fits,
-    writers_of,
-)
+from paraph.evaluation.writers import FOLDS, CorpusSpec, corpus_of, fold_of, unseen_fits, writers_of
+from paraph.formats.corpus import GENUINE
 from paraph.methods import CalibratedMethod
 from paraph.methods.events import EVENT_SETS, Events
 from paraph.methods.protocol import Workers

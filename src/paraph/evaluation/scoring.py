@@ -12,14 +12,14 @@ from paraph.evaluation.blocks import Encoder
 from paraph.evaluation.measuring import DistanceTable
 from paraph.evaluation.progress import Progress, in_parts
 from paraph.evaluation.protocols import Draw
-from paraph.evaluation.trials import Flags, Searches, Trials
-from paraph.evaluation.writers import RANDOM, Writer
-from paraph.formats.corpus import Sample
+from paraph.evaluation.trials import Searches, Trials
+from paraph.evaluation.writers import Writer
+from paraph.formats.corpus import RANDOM, Sample
 from paraph.matching import threshold_for
 from paraph.methods import CalibratedMethod, Pooling
 from paraph.methods.calibration import Scale, spread
 from paraph.methods.protocol import Workers
-from paraph.signature import Evidence, Floats, Integers, Signature
+from paraph.signature import Evidence, Flags, Floats, Integers, Signature
 
 _REFUSED = 0  # In place of a level of evidence.
 

@@ -7,11 +7,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.formats.corpus.layouts import GENUINE
-from paraph.signature import Floats, Integers
+from paraph.formats.corpus import GENUINE
+from paraph.signature import Flags, Floats, Integers
+
+UNSPECIFIED = "unspecified"  # The kind of a forgery in a score file that does not say which.
 
 Names = NDArray[np.object_]
-Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

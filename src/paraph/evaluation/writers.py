@@ -9,14 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from paraph.errors import CorpusError, InvalidArgument, LimitExceeded, UnusableSignature
+from paraph.formats.corpus import GENUINE as GENUINE
+from paraph.formats.corpus import RANDOM as RANDOM
 from paraph.formats.corpus import Corpus, Sample, read_corpus
 from paraph.matching import check_usable
 from paraph.methods import CalibratedMethod
 from paraph.signature import Signature
 
 FOLDS = 4
-GENUINE, RANDOM, SKILLED = "genuine", "random", "skilled"
-UNSPECIFIED = "unspecified"  # A forgery in a score file that does not say which kind.
 
 CorpusSpec = str | os.PathLike[str] | Corpus
 

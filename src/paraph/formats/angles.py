@@ -15,8 +15,16 @@ def from_columns(roles: Mapping[str, Column]) -> dict[str, Floats]:
         unit = headers.DEGREES.get(headers.parse(roles["azimuth"].name).unit)
         return in_degrees(azimuth, altitude, unit)
     if "tiltx" in roles and "tilty" in roles:
-        return from_tilts(roles["tiltx"].numbers(0), roles["tilty"].numbers(0))
+        return _from_tilts(roles["tiltx"].numbers(0), roles["tilty"].numbers(0))
     return {}
+
+
+def from_channels(values: Mapping[str, Floats], *names: str) -> dict[str, Floats]:
+    """Read degrees, given a format's names for azimuth, altitude and the tilts along x and y."""
+    azimuth, altitude, tilt_x, tilt_y = map(values.get, names)
+    if azimuth is not None and altitude is not None:
+        return in_degrees(azimuth, altitude, unit=1.0)
+    return {} if tilt_x is None or tilt_y is None else _from_tilts(tilt_x, tilt_y)
 
 
 def in_degrees(azimuth: Floats, altitude: Floats, unit: float | None = None) -> dict[str, Floats]:
@@ -29,7 +37,7 @@ def in_degrees(azimuth: Floats, altitude: Floats, unit: float | None = None) -> 
     return {"azimuth": (azimuth * unit).round(6), "altitude": (altitude * unit).round(6)}
 
 
-def from_tilts(tilt_x: Floats, tilt_y: Floats) -> dict[str, Floats]:
+def _from_tilts(tilt_x: Floats, tilt_y: Floats) -> dict[str, Floats]:
     """Convert the pen's lean along each axis, in degrees, as W3C Pointer Events does."""
     if not (tilt_x.any() or tilt_y.any()):
         return {}

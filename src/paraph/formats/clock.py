@@ -1,10 +1,9 @@
 """Device clocks that wrap, step back or jump, made to run forwards."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from paraph.errors import FormatError
-from paraph.signature import MAX_PAUSE, NOMINAL_RATE, Floats
+from paraph.signature import MAX_PAUSE, NOMINAL_RATE, Flags, Floats
 
 JITTER = 0.1  # Seconds. A shorter step back is a late stamp, and a longer one a clock that was set.
 _JUMP = 60.0  # Seconds. Nobody pauses this long in one signature.
@@ -22,7 +21,7 @@ def is_sound(t: Floats) -> bool:
     return forwards and bool(t[-1] - t[0] <= _JUMP or np.diff(t).max() <= _JUMP)
 
 
-def mend(t: Floats, lifted: NDArray[np.bool_], repairs: list[str]) -> Floats:
+def mend(t: Floats, lifted: Flags, repairs: list[str]) -> Floats:
     """Return seconds that never run backwards, and add what that took to `repairs`.
 
     `lifted[i]` says that the pen left the surface between rows `i` and `i + 1`.
@@ -31,7 +30,7 @@ def mend(t: Floats, lifted: NDArray[np.bool_], repairs: list[str]) -> Floats:
     if (steps < 0).sum() > max(10, len(steps) / 4):
         raise FormatError("time runs backwards throughout: put the rows in writing order")
 
-    def report(faulty: NDArray[np.bool_], what: str) -> None:
+    def report(faulty: Flags, what: str) -> None:
         if count := faulty.sum():
             repairs.append(f"the clock {what} {'once' if count == 1 else f'{count} times'}")
 

@@ -12,8 +12,7 @@ from paraph.formats import headers
 from paraph.formats.cells import Column
 from paraph.formats.clock import usual_step
 from paraph.formats.limits import several
-from paraph.formats.rows import Flags
-from paraph.signature import Floats
+from paraph.signature import Flags, Floats
 
 _TRUTH = {
     **dict.fromkeys(["true", "yes", "y", "on", "down", "pendown", "touch", "contact"], 1),
@@ -35,6 +34,10 @@ class Contact(NamedTuple):
     stroke: NDArray[Any] | None = None
     touching: Flags | None = None
 
+    @property
+    def known(self) -> bool:
+        return self.stroke is not None or self.touching is not None
+
 
 def from_columns(roles: Mapping[str, Column], pressure: Floats | None) -> Contact:
     """Join what a table's columns say. Pressure speaks only if no other column does."""
@@ -53,7 +56,7 @@ def from_columns(roles: Mapping[str, Column], pressure: Floats | None) -> Contac
     if "stroke" in roles:
         said.append(_from_labels(roles["stroke"], _joined(said).touching))
     contact = _joined(said)
-    return from_switch(None, pressure) if all(part is None for part in contact) else contact
+    return contact if contact.known else from_switch(None, pressure)
 
 
 def from_switch(switch: Floats | None, pressure: Floats | None) -> Contact:

@@ -14,7 +14,7 @@ import openpyxl
 from paraph.errors import FormatError, ParaphError
 from paraph.formats import markup, table
 from paraph.formats.limits import MAX_COLUMNS, MAX_LINES, check, check_points, check_size, several
-from paraph.formats.sheet import Row, filled_rows, from_rows
+from paraph.formats.sheet import NoPoints, Row, filled_rows, from_rows
 from paraph.formats.source import Source
 from paraph.signature import Signature
 
@@ -31,9 +31,7 @@ def read(source: Source) -> Signature:
     for rows in worksheets(source.binary):
         try:
             sheets.append(from_rows(rows))
-        except FormatError as fault:
-            if "holds no pen points" not in str(fault):
-                raise
+        except NoPoints as fault:
             faults.append(fault)
     sheets = [sheet for sheet in sheets if sheet.named] or sheets
     if len(sheets) > 1:

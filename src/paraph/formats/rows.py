@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from paraph.errors import FormatError
 from paraph.formats.clock import JITTER, is_sound, mend, usual_step
 from paraph.formats.limits import check_points, several
-from paraph.signature import AirPath, Floats, Integers, Signature
+from paraph.signature import AirPath, Flags, Floats, Integers, Signature
 
-Flags = NDArray[np.bool_]
+Y_WAS_ASSUMED = "y was taken to grow upwards; if this is from a screen, give --flip-y"
 
 
 def assemble(

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.formats.clock import usual_step
-from paraph.formats.rows import Flags
-from paraph.signature import Floats
+from paraph.signature import Flags, Floats
 
 _LEAP = 15  # Usual steps. No hand goes this far in one sample, and straight back in the next.
 _MIN_POINTS = 20  # Fewer have no usual step.

@@ -79,9 +79,7 @@ def _is_arrays(value: dict[str, Any]) -> bool:
 
 
 def _as_array(cells: Any) -> list[Any] | None:
-    if (
-        isinstance(cells, dict) and cells and next(iter(cells)).isdigit()
-    ):  # By pandas, with an index.
+    if isinstance(cells, dict) and cells and next(iter(cells)).isdigit():  # pandas, with an index.
         return list(cells.values())
     return cells if isinstance(cells, list) else None
 

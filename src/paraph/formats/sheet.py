@@ -36,6 +36,10 @@ _SUMMARY = re.compile(r"#(?![A-Z/0]+[!?]|N/A)|(?i:total|sum|mean|average)\b")  #
 _COUNTED = re.compile(r"(?:[A-Z]+-[0-9_]+ )?([0-9]{1,9})\s*\n(?=\s*[0-9]+ )")
 
 
+class NoPoints(FormatError):
+    """Rows that hold only words, as a workbook's sheet of notes does."""
+
+
 class Row(NamedTuple):
     line: int
     cells: list[str]
@@ -95,7 +99,7 @@ def from_rows(rows: Iterable[Row], ragged: bool = True) -> Sheet:
     while body and not any(map(_NUMBER.fullmatch, body[-1].cells)):  # A footer.
         body.pop()
     if not body or _is_wording(body[0]):
-        raise FormatError(f"holds no pen points in a known format: {EXPORT_ADVICE}")
+        raise NoPoints(f"holds no pen points in a known format: {EXPORT_ADVICE}")
     check_points(len(body))
     width = max(Counter(len(row.cells) for row in body).most_common(1)[0][0], _header_width(top))
     for row in body:

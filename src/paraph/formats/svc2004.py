@@ -3,7 +3,7 @@
 SCUT-MMSIG has the same columns with no count, and on its tablet no time either.
 """
 
-from paraph.formats.rows import assemble
+from paraph.formats.rows import Y_WAS_ASSUMED, assemble
 from paraph.formats.source import Source
 from paraph.signature import Signature
 
@@ -14,7 +14,7 @@ def read(source: Source) -> Signature:
     button, *pen = rest
     notes = source.sheet.miscount()
     if source.sheet.count is None:
-        notes.append("y was taken to grow upwards; if this is from a screen, give --flip-y")
+        notes.append(Y_WAS_ASSUMED)
     return assemble(
         x,
         y,

@@ -13,7 +13,7 @@ from paraph.formats.clock import usual_step
 from paraph.formats.contact import Contact
 from paraph.formats.limits import MAX_COLUMNS, check, check_points, several
 from paraph.formats.native import listed
-from paraph.formats.rows import assemble
+from paraph.formats.rows import Y_WAS_ASSUMED, assemble
 from paraph.formats.sheet import Sheet
 from paraph.formats.source import Source
 from paraph.signature import Floats, Signature
@@ -156,7 +156,7 @@ def _y_down(y: Column, dialect: dialects.Dialect, notes: list[str]) -> bool:
     if (stated := headers.parse(y.name).unit) in ("up", "down"):
         return stated == "down"
     if dialect.y_down is None:
-        notes.append("y was taken to grow upwards; if this is from a screen, give --flip-y")
+        notes.append(Y_WAS_ASSUMED)
     elif dialect.y_down:
         notes.append("y grows downwards, as on a screen, and was turned up")
     return bool(dialect.y_down)
@@ -176,6 +176,6 @@ def _contact(
         steps = np.diff(t, prepend=t[0])
         return Contact((still & (steps > 2 * usual_step(steps))).cumsum())
     found = contact.from_columns(roles, pressure)
-    if t is not None and found.stroke is None and found.touching is None:
+    if t is not None and not found.known:
         return contact.from_pauses(x, y, t, notes)
     return found

@@ -36,17 +36,14 @@ def _mode_0(content: bytes, counts: re.Match[bytes]) -> tuple[Floats, Integers]:
     if re.search(rb"(?m)^\d+ -?\d+\r?\n\d+ -?\d+\r?$", b"".join(lines[count + strokes :])):
         raise several("more points follow the last stroke")
     try:
-        points = np.array([line.split(None, 2) for line in lines[:count]], np.int64).reshape(
-            count, 2
-        )
+        pairs = [line.split(None, 2) for line in lines[:count]]
+        points = np.array(pairs, np.int64).reshape(count, 2)
         bounds = np.array(lines[count : count + strokes], np.int64).reshape(strokes)
     except (ValueError, OverflowError):
         raise FormatError(_UNKNOWN) from None
     if (np.diff(bounds, prepend=0, append=count) < 0).any():
         raise FormatError(_UNKNOWN)
-    if (
-        strokes and bounds[0] and bounds[-1] == count - 1
-    ):  # Each stroke's last point, not its first.
+    if strokes and bounds[0] and bounds[-1] == count - 1:  # Strokes' last points, not their first.
         bounds += 1
     return points.astype(np.float64), np.searchsorted(bounds, np.arange(count), side="right")
 

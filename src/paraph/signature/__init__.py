@@ -2,7 +2,7 @@
 
 from paraph.signature.clock import MAX_PAUSE, NOMINAL_RATE, steady_clock
 from paraph.signature.evidence import Evidence
-from paraph.signature.trajectory import MAX_POINTS, AirPath, Floats, Integers, Signature
+from paraph.signature.trajectory import MAX_POINTS, AirPath, Flags, Floats, Integers, Signature
 
 __all__ = [
     "MAX_PAUSE",
@@ -10,6 +10,7 @@ __all__ = [
     "NOMINAL_RATE",
     "AirPath",
     "Evidence",
+    "Flags",
     "Floats",
     "Integers",
     "Signature",

@@ -15,6 +15,7 @@ from paraph.signature.svg import draw
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 MAX_POINTS = 50_000
 _NUMBERS = (int, float, np.integer, np.floating)

@@ -3,16 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from paraph.errors import FormatError
-from paraph.evaluation.writers import GENUINE, RANDOM, SKILLED, UNSPECIFIED
-from paraph.formats.corpus.manifest import kind_in
+from paraph.evaluation.trials import UNSPECIFIED
+from paraph.formats.corpus.kinds import GENUINE, LABEL_NAMES, RANDOM, SKILLED, kind_in
 from paraph.formats.headers import squeeze
 
 _NAMES = {
     "score": "score scores similarity similarityscore matchscore",
     "distance": "distance distances dissimilarity",
-    "kind": "kind label type class truth groundtruth kindofforgery forgerykind forgerytype",
-    "genuine": "genuine isgenuine authentic",
-    "forged": "forged isforged forgery isforgery",
+    **LABEL_NAMES,
     "writer": "writer writerid user userid subject subjectid claimed claimedid biorefsubjectid",
     "source": "source realid probesubjectid",
     "attack": "probeattacktype",  # As bob.bio marks forgeries.
@@ -21,7 +19,8 @@ _NAMES = {
     "draw": "draw",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
-LABELS = ("kind", "genuine", "forged", "attack")
+_ROLES |= dict.fromkeys(("truth", "groundtruth"), "kind")
+LABELS = (*LABEL_NAMES, "attack")
 _SYNONYMS = {
     word: kind
     for kind, words in {

@@ -9,19 +9,18 @@ from io import StringIO
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
-from zipfile import is_zipfile
 
 import numpy as np
 
 from paraph.errors import FormatError, LimitExceeded
-from paraph.evaluation.exports import FORMULA_STARTS
 from paraph.evaluation.metrics import equal_error
 from paraph.evaluation.results import Scored
 from paraph.evaluation.score_files.labels import LABELS, kind_of, roles_of
 from paraph.evaluation.trials import Names, Searches, Trials
-from paraph.evaluation.writers import GENUINE
+from paraph.formats import formulas
 from paraph.formats.cells import Column
-from paraph.formats.corpus import manifest
+from paraph.formats.corpus import GENUINE, manifest
+from paraph.formats.corpus.containers import is_zipped
 from paraph.formats.limits import check, check_size
 from paraph.formats.sheet import Row, find_delimiter, split_cells, thousands_mark
 from paraph.formats.source import decoded, naming
@@ -40,7 +39,7 @@ _log = logging.getLogger(__name__)
 
 def is_score_file(path: Path) -> bool:
     """Tell a score file from a corpus's folder, zip or manifest."""
-    if not path.is_file() or (path.suffix.lower() != ".xlsx" and is_zipfile(path)):
+    if not path.is_file() or is_zipped(path):
         return False
     with naming(str(path)):
         top = list(islice(_rows(path, _TOP_BYTES), _TOP_ROWS))
@@ -147,8 +146,8 @@ def _trials(columns: dict[str, list[str]], lines: list[int], distances: bool) ->
 def _names(columns: dict[str, list[str]], role: str) -> Names:
     @cache
     def unquoted(cell: str) -> str:
-        quoted = cell[:1] == "'" and cell[1:].startswith(FORMULA_STARTS)
-        return cell[quoted:] if role == "probe" else unicodedata.normalize("NFC", cell[quoted:])
+        name = formulas.unguarded(cell)
+        return name if role == "probe" else unicodedata.normalize("NFC", name)
 
     cells = columns.get(role) or [""] * len(next(iter(columns.values())))
     return np.array(list(map(unquoted, cells)), dtype=object)
@@ -170,10 +169,8 @@ def _kinds(columns: dict[str, list[str]], lines: list[int], writer: Names, sourc
     for line, key in zip(lines, keys, strict=True):
         if key not in known:
             check(len(known), _MAX_GROUPS**2, "different labels")
-            try:
+            with naming(f"line {line}"):
                 known[key] = kind_of(dict(zip(roles, key[1:], strict=True)), key[0])
-            except FormatError as error:
-                raise FormatError(f"line {line}: {error}") from None
     return np.array([known[key] for key in keys], dtype=object)
 
 

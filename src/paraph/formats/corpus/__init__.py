@@ -1,5 +1,15 @@
 """Labelled signatures from a folder, a zip or a manifest."""
 
-from paraph.formats.corpus.loading import Corpus, Sample, Unreadable, read_corpus
+from paraph.formats.corpus.kinds import GENUINE, RANDOM, SKILLED
+from paraph.formats.corpus.loading import Corpus, Sample, Unreadable, read_corpus, read_zip
 
-__all__ = ["Corpus", "Sample", "Unreadable", "read_corpus"]
+__all__ = [
+    "GENUINE",
+    "RANDOM",
+    "SKILLED",
+    "Corpus",
+    "Sample",
+    "Unreadable",
+    "read_corpus",
+    "read_zip",
+]

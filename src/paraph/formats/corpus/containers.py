@@ -4,6 +4,7 @@ import lzma
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 from zipfile import BadZipFile, ZipFile, is_zipfile
@@ -66,29 +67,27 @@ class Archive:
                 raise FormatError("is damaged or encrypted in the zip") from None
 
 
+def is_zipped(file: Path) -> bool:
+    """Tell a corpus's zip, even a damaged one, from a table. A workbook is a zip too."""
+    suffix = file.suffix.lower()
+    return suffix == ".zip" or (suffix != ".xlsx" and is_zipfile(file))
+
+
 @contextmanager
-def opened(location: Path) -> Iterator[tuple[Container, str | None]]:
-    """Yield where a corpus's files are, and its manifest if `location` is one."""
-    if location.is_dir():
-        yield Folder(location), None
-    elif not location.is_file():
-        raise CorpusError(f"{location}: there is no such folder, zip or manifest")
-    elif location.suffix.lower() == ".zip" or (is_zipfile(location) and location.suffix != ".xlsx"):
-        try:
-            archive = ZipFile(location)
-        except _DAMAGE:
-            raise CorpusError(f"{location}: is not a whole zip") from None
-        with archive:
-            with naming(str(location)):
-                container = Archive(archive)
-            yield container, None
-    else:
-        yield Folder(location.parent), location.name
+def unzipped(file: Path | BytesIO, name: str) -> Iterator[Archive]:
+    try:
+        archive = ZipFile(file)
+    except _DAMAGE:
+        raise CorpusError(f"{name}: is not a whole zip") from None
+    with archive:
+        with naming(name):
+            container = Archive(archive)
+        yield container
 
 
 def _without_clutter(paths: list[str]) -> list[str]:
     def wanted(path: str) -> bool:
-        parts = PurePosixPath(path.lower()).parts
+        parts = PurePosixPath(path := path.lower()).parts
         hidden = any(part.startswith(".") or part == "__macosx" for part in parts)
         return bool(parts) and not (hidden or parts[-1].startswith(_NOTES) or path.endswith(".md"))
 

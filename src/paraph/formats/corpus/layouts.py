@@ -7,11 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from paraph.errors import CorpusError
+from paraph.formats.corpus.kinds import GENUINE, SKILLED
 
 _log = logging.getLogger(__name__)
-
-GENUINE = "genuine"
-SKILLED = "skilled"
 
 
 @dataclass(frozen=True)

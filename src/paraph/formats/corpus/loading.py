@@ -2,12 +2,21 @@
 
 import os
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 from paraph.errors import CorpusError, FormatError, LimitExceeded
-from paraph.formats.corpus.containers import MANIFEST, Archive, Container, opened
-from paraph.formats.corpus.layouts import GENUINE, Label, label_files, natural
+from paraph.formats.corpus.containers import (
+    MANIFEST,
+    Archive,
+    Container,
+    Folder,
+    is_zipped,
+    unzipped,
+)
+from paraph.formats.corpus.kinds import GENUINE
+from paraph.formats.corpus.layouts import Label, label_files, natural
 from paraph.formats.corpus.manifest import label_rows
 from paraph.formats.limits import check
 from paraph.formats.reading import check_options, loads
@@ -64,29 +73,47 @@ def read_corpus(location: str | os.PathLike[str], **options: Any) -> Corpus:
         CorpusError: Nothing is there in a known layout, or the manifest is at fault.
     """
     check_options(**options)
-    root = Path(location)
+    root, name = Path(location), str(location)
+    if root.is_dir():
+        return Corpus(root.resolve().name, *_read(Folder(root), None, name, options))
+    if not root.is_file():
+        raise CorpusError(f"{name}: there is no such folder, zip or manifest")
+    if not is_zipped(root):
+        return Corpus(root.stem, *_read(Folder(root.parent), root.name, name, options))
+    with unzipped(root, name) as archive:
+        return Corpus(root.stem, *_read(archive, None, name, options))
+
+
+def read_zip(content: bytes, name: str, **options: Any) -> Corpus:
+    """Read a zip that is in memory, as `read_corpus` does. Messages call it `name`."""
+    check_options(**options)
+    with unzipped(BytesIO(content), name) as archive:
+        return Corpus(name, *_read(archive, None, name, options))
+
+
+def _read(
+    container: Container, manifest: str | None, location: str, options: dict[str, Any]
+) -> tuple[tuple[Sample, ...], tuple[Unreadable, ...]]:
+    labels = _labels(container, manifest)
+    if not labels:
+        raise CorpusError(
+            f"{location}: holds no corpus: give one sub-folder for each writer, a manifest, "
+            "or files named as in SVC2004, SigComp, MOBISIG or SUSIG"
+        )
     samples, unreadable, points = [], [], 0
-    with opened(root) as (container, manifest):
-        labels = _labels(container, manifest)
-        if not labels:
-            raise CorpusError(
-                f"{location}: holds no corpus: give one sub-folder for each writer, a manifest, "
-                "or files named as in SVC2004, SigComp, MOBISIG or SUSIG"
-            )
-        for label in sorted(labels, key=_place):
-            name, writer, kind = label.name, label.writer, label.kind
-            try:
-                signature = loads(container.content(label.path), name=name, **options)
-            except (FormatError, LimitExceeded) as error:
-                unreadable.append(Unreadable(name, writer, kind, str(error)))
-            else:
-                samples.append(Sample(signature, writer, kind, label.sitting, name, label.forger))
-                points += len(signature) + len(signature.air or ())
-            if isinstance(container, Archive):  # A small zip can unpack to more than memory holds.
-                with naming(str(location)):
-                    check(points, _MAX_ZIPPED_POINTS, "points: unzip it, and give the folder")
-    title = root.resolve().name if root.is_dir() else root.stem
-    return Corpus(title, tuple(samples), tuple(unreadable))
+    for label in sorted(labels, key=_place):
+        name, writer, kind = label.name, label.writer, label.kind
+        try:
+            signature = loads(container.content(label.path), name=name, **options)
+        except (FormatError, LimitExceeded) as error:
+            unreadable.append(Unreadable(name, writer, kind, str(error)))
+        else:
+            samples.append(Sample(signature, writer, kind, label.sitting, name, label.forger))
+            points += len(signature) + len(signature.air or ())
+        if isinstance(container, Archive):  # A small zip can unpack to more than memory holds.
+            with naming(location):
+                check(points, _MAX_ZIPPED_POINTS, "points: unzip it, and give the folder")
+    return tuple(samples), tuple(unreadable)
 
 
 def _labels(container: Container, manifest: str | None) -> list[Label]:

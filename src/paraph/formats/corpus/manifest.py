@@ -3,31 +3,22 @@
 import re
 import unicodedata
 from collections import defaultdict
-from difflib import get_close_matches
 
 from paraph.errors import FormatError
-from paraph.formats.corpus.layouts import GENUINE, SKILLED, Label, natural
+from paraph.formats.corpus.kinds import LABEL_NAMES, kind_in
+from paraph.formats.corpus.layouts import Label, natural
 from paraph.formats.headers import squeeze
 from paraph.formats.sheet import Row, find_delimiter, split_cells, split_lines
-from paraph.formats.source import Source
+from paraph.formats.source import Source, naming
 
 _NAMES = {
     "file": "file filename filepath path signature sample",
     "writer": "writer writerid user userid subject subjectid person signer",
-    "genuine": "genuine isgenuine authentic",
-    "forged": "forged isforged forgery isforgery",
-    "kind": "kind label type class kindofforgery forgerykind forgerytype",
+    **LABEL_NAMES,
     "sitting": "sitting session",
     "forger": "forger",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
-_YES = {"1", "true", "yes", "y", "t"}
-_NO = {"0", "false", "no", "n", "f"}
-_KINDS = {
-    **dict.fromkeys(["genuine", "real", "authentic", "original", "reference", "g"], GENUINE),
-    **dict.fromkeys(["skilled", "forgery", "forged", "fake"], SKILLED),
-    **{squeeze(kind): kind for kind in ("random", "simple", "blind", "low-force", "brute-force")},
-}
 
 
 def label_rows(source: Source) -> list[Label]:
@@ -44,18 +35,15 @@ def label_rows(source: Source) -> list[Label]:
     for row in rows[start + 1 :]:
         if re.match("#( |$)", row.cells[0]) or row.cells == rows[start].cells:
             continue
-        try:
+        with naming(f"line {row.line}"):
             if len(row.cells) > len(roles):
                 raise FormatError(f"there are {len(row.cells)} values for {len(roles)} columns")
             label = _label(dict.fromkeys(known, "") | dict(zip(roles, row.cells, strict=False)))
             if labels.setdefault(label.path, label) is not label:
                 raise FormatError(f"{label.path} is listed twice")
-            if (
-                other := spellings.setdefault(label.writer.casefold(), label.writer)
-            ) != label.writer:
+            other = spellings.setdefault(label.writer.casefold(), label.writer)
+            if other != label.writer:
                 raise FormatError(f"writers {other!r} and {label.writer!r} differ only in case")
-        except FormatError as error:
-            raise FormatError(f"line {row.line}: {error}") from None
     return _in_writing_order(list(labels.values()))
 
 
@@ -86,33 +74,6 @@ def _label(cells: dict[str, str]) -> Label:
     writer = unicodedata.normalize("NFC", cells["writer"])
     number = int(sitting[1]) if sitting[1] else None
     return Label(path, path, writer, kind_in(cells), number, cells.get("forger") or None)
-
-
-def kind_in(cells: dict[str, str]) -> str:
-    """Join what the columns say. A forgery must never pass for genuine, so doubt is refused."""
-    verdicts, kinds = set(), set()
-    for role in cells.keys() & {"genuine", "forged", "kind"}:
-        word = squeeze(re.sub(r"[.,]0+$", "", cells[role]))
-        if word in _YES | _NO:
-            if role == "kind":
-                raise FormatError(f"{word!r} may mean either: write genuine, skilled or random")
-            verdicts.add((word in _YES) == (role == "genuine"))
-        elif word:
-            kinds.add(_named_kind(word, cells[role]))
-        elif role == "forged":
-            verdicts.add(True)
-    verdicts |= {kind == GENUINE for kind in kinds}
-    if len(verdicts) != 1 and cells.keys() & {"genuine", "forged", "kind"}:
-        raise FormatError("it does not say plainly whether the signature is genuine")
-    return GENUINE if False not in verdicts else min(kinds - {SKILLED}, default=SKILLED)
-
-
-def _named_kind(word: str, typed: str) -> str:
-    if kind := _KINDS.get(word) or _KINDS.get(word.removesuffix("forgery")):
-        return kind
-    if close := get_close_matches(word[:40], _KINDS, n=1, cutoff=0.75):
-        raise FormatError(f"unknown kind {typed[:40]!r}: is it {_KINDS[close[0]]}?")
-    return "-".join(typed.lower().split())
 
 
 def _in_writing_order(labels: list[Label]) -> list[Label]:

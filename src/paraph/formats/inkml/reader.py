@@ -56,7 +56,7 @@ def read(source: Source) -> Signature:
         stroke=np.logical_not(continued).cumsum()[numbered(lengths)],
         touching=touching & (joined["S"] != 0) if "S" in joined else touching,
         y_down=True,
-        channels=_angles(joined),
+        channels=angles.from_channels(joined, "OA", "OE", "OTX", "OTY"),
         units_per_mm=_per_mm(ruler),
         repairs=notes,
     )
@@ -121,11 +121,3 @@ def _seconds(
     firsts = np.cumsum([0, *lengths[:-1]])
     in_the_air = np.maximum.accumulate(starts[firsts] - even[firsts])
     return np.asarray(even + np.repeat(in_the_air, lengths))
-
-
-def _angles(joined: dict[str, Floats]) -> dict[str, Floats]:
-    if joined.keys() >= {"OA", "OE"}:
-        return angles.in_degrees(joined["OA"], joined["OE"], unit=1.0)
-    return (
-        angles.from_tilts(joined["OTX"], joined["OTY"]) if joined.keys() >= {"OTX", "OTY"} else {}
-    )

@@ -51,20 +51,15 @@ def to_signature(counts: Mapping[str, Floats], scales: Mapping[str, float], mm: 
         t = values["T"] if clock == "T" else values["DT"].cumsum()
         t = t if clock in scales else t * timing.infer_unit(t, notes)
     found = contact.from_switch(values.get("S"), values.get("F"))
-    if t is not None and found.stroke is None and found.touching is None:
+    if t is not None and not found.known:
         found = contact.from_pauses(x, y, t, notes)
-    held = {}
-    if "A" in values and "E" in values:
-        held = angles.in_degrees(values["A"], values["E"], unit=1.0)
-    elif "TX" in values and "TY" in values:
-        held = angles.from_tilts(values["TX"], values["TY"])
     return assemble(
         x,
         y,
         t,
         values.get("F"),
         **found._asdict(),
-        channels=held,
+        channels=angles.from_channels(values, "A", "E", "TX", "TY"),
         units_per_mm=per_mm,
         repairs=notes,
     )

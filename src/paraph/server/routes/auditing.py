@@ -3,21 +3,18 @@
 import csv
 import io
 import json
-import re
 from dataclasses import fields
 from typing import Annotated, Any
 
 from fastapi import Query, Response
 
+from paraph.formats import formulas
 from paraph.formats.native import to_document
 from paraph.server import queries
 from paraph.server.gate import ActingStore, guarded
 from paraph.store import AuditRecord, Scope
 
 Auditing = Annotated[queries.Auditing, Query()]
-
-# A spreadsheet that splits on semicolons, as in much of Europe, starts a cell after one too.
-_FORMULA = re.compile(r"(?:^|(?<=;))(?=[\s\"]*[-+=@\uff0b\uff0d\uff1d\uff20])")
 
 admin = guarded(Scope.ADMIN)
 
@@ -50,4 +47,4 @@ def kept_probe(store: ActingStore, decision_id: str) -> dict[str, Any]:
 
 def _cell(value: object) -> object:
     text = json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value
-    return _FORMULA.sub("'", text) if isinstance(text, str) else text
+    return formulas.guarded(text) if isinstance(text, str) else text

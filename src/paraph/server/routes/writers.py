@@ -1,14 +1,11 @@
 """Enrolling writers, and looking after them."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 from anyio.from_thread import run as on_event_loop
 from fastapi import Query, Request
 
-from paraph.errors import CorpusError
-from paraph.formats.corpus import read_corpus
+from paraph.formats.corpus import read_zip
 from paraph.formats.native import to_document
 from paraph.server import queries, spec, uploads
 from paraph.server.answers import Enrolled
@@ -108,13 +105,7 @@ def enroll_all(
     request: Request, store: ActingStore, query: Annotated[queries.EnrollingAll, Query()]
 ) -> BulkReport:
     """Enrol each new writer of a zipped folder or manifest, and list what was refused."""
-    with TemporaryDirectory(prefix="paraph-") as folder:
-        upload = Path(folder, "upload.zip")
-        upload.write_bytes(on_event_loop(request.body))
-        try:
-            corpus = read_corpus(upload, **query.reading())
-        except CorpusError as error:
-            raise CorpusError(str(error).replace(str(upload), "the body")) from None
+    corpus = read_zip(on_event_loop(request.body), "the body", **query.reading())
     return store.enroll_corpus(
         corpus, references=query.references, device=query.device, shape_only=query.shape_only
     )
