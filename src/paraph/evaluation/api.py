@@ -1,7 +1,7 @@
 """Evaluating methods on a corpus."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,8 +16,8 @@ from paraph.evaluation.progress import Progress, in_parts, silent
 from paraph.evaluation.results import Difference, Evaluation, Result, Scored
 from paraph.evaluation.score_files import is_score_file, read_scores
 from paraph.evaluation.scoring import Rules, score
-from paraph.evaluation.writers import CorpusSpec, corpus_of, unseen_fits, usable, writers_of
-from paraph.formats.corpus import GENUINE
+from paraph.evaluation.writers import CorpusSpec, Writer, corpus_of, unseen_fits, usable, writers_of
+from paraph.formats.corpus import GENUINE, Sample
 from paraph.methods import MAX_REFERENCES, CalibratedMethod
 from paraph.methods.protocol import Workers
 from paraph.signature import Evidence, Signature
@@ -72,8 +72,7 @@ def evaluate(
     if protocol not in ("first", "random"):
         raise InvalidArgument(f"protocol must be first or random, not {protocol!r}")
     protocols.check_count("references", references, 1, MAX_REFERENCES)
-    protocols.check_count("draws", draws, 1, 100)
-    protocols.check_count("seed", seed, 0, 2**32 - 1)
+    protocols.check_draws(draws, seed)
     protocols.check_count("gallery_size", gallery_size, 2, 1_000)
     others = [each for path in _listed(against) for each in _paired_scores(path, distances)]
     if isinstance(corpus, str | os.PathLike) and is_score_file(path := Path(corpus)):
@@ -83,63 +82,25 @@ def evaluate(
                 f"{path.name} holds scores, so no method or protocol applies; to compare them "
                 "with a method, give the corpus, and this file as --against"
             )
-        own = _paired_scores(path, distances) if others else read_scores(path, distances=distances)
-        count = max(int(each.trials.draw.max()) + 1 for each in own)
-        return Evaluation(path.name, None, None, count, int(seed), *_compared(own + others, seed))
+        return _of_score_file(path, others, distances, seed)
     if distances and not others:
         raise InvalidArgument("distances applies to score files alone")
     named = _named(_listed(methods))
 
     corpus = corpus_of(corpus)
     everyone = writers_of(corpus)
-    kept = {id(sample) for writer in everyone for sample in writer.genuine + writer.forgeries}
     writers = [writer for writer in everyone if len(writer.genuine) > references]
     if not writers:
         raise CorpusError(
             f"no writer in {corpus.name} has more than {references} usable genuine signatures; "
             "use fewer references"
         )
-    chosen = [protocols.first(writers, references)]
-    if protocol == "random":
-        chosen = [
-            {writer.name: protocols.at_random(writer, references, seed, draw) for writer in writers}
-            for draw in range(draws)
-        ]
-    probes = None
-    if transform is not None:
-        samples = (sample for writer in writers for sample in writer.genuine + writer.forgeries)
-        probes = {sample: _transformed(sample.signature, transform) for sample in samples}
+    chosen = protocols.references_for(protocol, writers, references, draws, seed)
+    probes = None if transform is None else _transformed(writers, transform)
     evidence = Evidence.SHAPE if shape_only else Evidence.PRESSURE if pressure else Evidence.TIMING
     rules = Rules(evidence, probes, workers=workers)
-
-    fits = [unseen_fits(fitted, writers) for _, fitted in named]
-    unseen = [writer for writer in writers if all(writer.name in each for each in fits)]
-    if not unseen:
-        raise CorpusError("every writer was fitted on by one of these methods; evaluate them apart")
-    galleries = protocols.galleries(unseen, gallery_size, seed)
-
-    def scored(
-        name: str, fitted: CalibratedMethod, own: Mapping[str, CalibratedMethod], report: Progress
-    ) -> Scored:
-        trials, searches, refused = score(galleries, own, chosen, rules, report)
-        if GENUINE not in trials.kind:
-            raise CorpusError("every genuine probe was refused: too short, or without time")
-        return Scored(
-            method=name,
-            version=fitted.version,
-            evidence=tuple(Evidence(level).name.lower() for level in np.unique(trials.evidence)),
-            calibrated=all(own[writer.name].calibration for writer in unseen),
-            out_of_fold=sum(own[writer.name] is not fitted for writer in unseen),
-            fitted_on=len(writers) - len(own),
-            models=len({own[writer.name].version for writer in unseen}),
-            gallery_size=max(map(len, galleries)),
-            refused=tuple(sorted(refused)),
-            trials=trials,
-            searches=searches,
-        )
-
-    parts = in_parts(list(zip(named, fits, strict=True)), progress)
-    ours = [scored(*method, own, report) for (method, own), report in parts]
+    ours = list(_scored(named, writers, chosen, rules, gallery_size, seed, progress))
+    kept = {id(sample) for writer in everyone for sample in writer.samples}
     results, differences = _compared(ours + others, seed)
     return Evaluation(
         corpus=corpus.name,
@@ -153,6 +114,47 @@ def evaluate(
         results=results,
         differences=differences,
     )
+
+
+def _of_score_file(path: Path, others: list[Scored], distances: bool, seed: int) -> Evaluation:
+    own = _paired_scores(path, distances) if others else read_scores(path, distances=distances)
+    draws = max(int(each.trials.draw.max()) + 1 for each in own)
+    return Evaluation(path.name, None, None, draws, int(seed), *_compared(own + others, seed))
+
+
+def _scored(
+    methods: Sequence[tuple[str, CalibratedMethod]],
+    writers: Sequence[Writer],
+    draws: Sequence[protocols.Draw],
+    rules: Rules,
+    gallery_size: int,
+    seed: int,
+    progress: Progress,
+) -> Iterator[Scored]:
+    """Score each method on the writers for whom every one of them has a fit that never saw them."""
+    fits = [unseen_fits(fitted, writers) for _, fitted in methods]
+    unseen = [writer for writer in writers if all(writer.name in each for each in fits)]
+    if not unseen:
+        raise CorpusError("every writer was fitted on by one of these methods; evaluate them apart")
+    galleries = protocols.galleries(unseen, gallery_size, seed)
+    for ((name, fitted), own), report in in_parts(list(zip(methods, fits, strict=True)), progress):
+        trials, searches, refused = score(galleries, own, draws, rules, report)
+        if GENUINE not in trials.kind:
+            raise CorpusError("every genuine probe was refused: too short, or without time")
+        used = [own[writer.name] for writer in unseen]
+        yield Scored(
+            method=name,
+            version=fitted.version,
+            evidence=tuple(Evidence(level).name.lower() for level in np.unique(trials.evidence)),
+            calibrated=all(fit.calibration for fit in used),
+            out_of_fold=sum(fit is not fitted for fit in used),
+            fitted_on=len(writers) - len(own),
+            models=len({fit.version for fit in used}),
+            gallery_size=max(map(len, galleries)),
+            refused=tuple(sorted(refused)),
+            trials=trials,
+            searches=searches,
+        )
 
 
 def _listed(given: Any) -> list[Any]:
@@ -190,8 +192,11 @@ def _compared(
     return compare(list(named.values()), seed)
 
 
-def _transformed(signature: Signature, transform: Transform) -> Signature | None:
-    probe = transform(signature) if callable(transform) else None
-    if not isinstance(probe, Signature):
-        raise InvalidArgument("transform must be a function that returns a Signature")
-    return probe if usable(probe) else None
+def _transformed(writers: Sequence[Writer], transform: Transform) -> dict[Sample, Signature | None]:
+    probes = {}
+    for sample in (sample for writer in writers for sample in writer.samples):
+        probe = transform(sample.signature) if callable(transform) else None
+        if not isinstance(probe, Signature):
+            raise InvalidArgument("transform must be a function that returns a Signature")
+        probes[sample] = probe if usable(probe) else None
+    return probes

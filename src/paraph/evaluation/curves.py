@@ -45,7 +45,7 @@ def identified(searches: Searches, thresholds: Floats) -> tuple[Floats, Floats, 
 
     As in Schimke's paper, a tie is wrong.
     """
-    best, right = np.maximum(searches.score, searches.rival), searches.rank == 1
+    best, right = searches.best, searches.rank == 1
     correct, wrong = (accepted(np.where(s, best, -np.inf), thresholds) for s in (right, ~right))
     return correct, wrong, 1 - accepted(best, thresholds)
 

@@ -15,12 +15,19 @@ GALLERY_SIZE = 100
 Draw = dict[str, Integers]  # Each writer's references, as indices into their genuine signatures.
 
 
-def first(writers: Sequence[Writer], references: int) -> Draw:
-    return {writer.name: np.arange(references) for writer in writers}
-
-
 def at_random(writer: Writer, references: int, seed: int, draw: int) -> Integers:
     return np.sort(writer.rng(seed, draw).permutation(len(writer.genuine))[:references])
+
+
+def references_for(
+    protocol: str, writers: Sequence[Writer], references: int, draws: int, seed: int
+) -> list[Draw]:
+    if protocol == "first":
+        return [{writer.name: np.arange(references) for writer in writers}]
+    return [
+        {writer.name: at_random(writer, references, seed, draw) for writer in writers}
+        for draw in range(draws)
+    ]
 
 
 def galleries(writers: Sequence[Writer], size: int, seed: int) -> list[list[Writer]]:
@@ -28,6 +35,11 @@ def galleries(writers: Sequence[Writer], size: int, seed: int) -> list[list[Writ
     order = np.random.default_rng(seed).permutation(len(writers))
     groups = np.array_split(order, -(-len(writers) // size))
     return [[writers[i] for i in sorted(group)] for group in groups]
+
+
+def check_draws(draws: int, seed: int) -> None:
+    check_count("draws", draws, 1, 100)
+    check_count("seed", seed, 0, 2**32 - 1)
 
 
 def check_count(name: str, value: int, least: int, most: int) -> None:

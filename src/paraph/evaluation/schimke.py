@@ -16,7 +16,15 @@ from paraph.evaluation.rates import contest, forgery_kinds
 from paraph.evaluation.results import Scored, figures
 from paraph.evaluation.scoring import Rules, score
 from paraph.evaluation.trials import Searches, Trials
-from paraph.evaluation.writers import FOLDS, CorpusSpec, corpus_of, fold_of, unseen_fits, writers_of
+from paraph.evaluation.writers import (
+    FOLDS,
+    CorpusSpec,
+    Writer,
+    corpus_of,
+    fold_of,
+    unseen_fits,
+    writers_of,
+)
 from paraph.formats.corpus import GENUINE
 from paraph.methods import CalibratedMethod
 from paraph.methods.events import EVENT_SETS, Events
@@ -88,27 +96,16 @@ def reproduce_schimke(
     With no method, the four event sets are run on the recorded points and the nearest reference's
     distance. A method is run on the scores that its templates would give.
     """
-    protocols.check_count("draws", draws, 1, 100)
-    protocols.check_count("seed", seed, 0, 2**32 - 1)
+    protocols.check_draws(draws, seed)
     raw = method is None
-    if raw:
-        methods = {name: CalibratedMethod(replace(PAPER, event_set=name)) for name in EVENT_SETS}
-    else:
-        methods = {fitted.name: fitted for fitted in [method_for(method)]}
+    methods = _methods(method)
     corpus = corpus_of(corpus)
     everyone = writers_of(corpus, check=not raw)
-    unusable = len(corpus.samples) - sum(len(w.genuine + w.forgeries) for w in everyone)
+    unusable = len(corpus.samples) - sum(len(writer.samples) for writer in everyone)
     writers = [writer for writer in everyone if len(writer.genuine) > 1]
     if len(writers) < 2:
         raise CorpusError("this protocol needs 2 writers with 2 genuine signatures each")
-    chosen = [
-        {
-            w.name: protocols.at_random(w, min(math.ceil(len(w.genuine) / 2), most), seed, draw)
-            for w in writers
-        }
-        for most in REFERENCES
-        for draw in range(draws)
-    ]
+    chosen = [_halves(writers, most, seed, draw) for most in REFERENCES for draw in range(draws)]
     rules = Rules(raw=raw, search_forgeries=True, workers=workers)
     rows = []
     for (name, fitted), report in in_parts(list(methods.items()), progress):
@@ -129,10 +126,7 @@ def reproduce_schimke(
                     out_of_fold=sum(fit is not fitted for fit in fits.values()),
                     fitted_on=len(writers) - len(fits),
                     refused=unusable + len(refused),
-                    identified={
-                        kind: float(np.mean(found.rank[found.kind == kind] == 1))
-                        for kind in (GENUINE, *forgery_kinds(found))
-                    },
+                    identified=_identified(found),
                     none_wrong=_named([(each, _none_wrong(each)) for each in by_draw]),
                     other_folds=_named([fold for each in by_draw for fold in _crossed(each)]),
                     paper_threshold=_named([(genuine, -PAPER_THRESHOLD)]) if raw else None,
@@ -149,6 +143,29 @@ def reproduce_schimke(
     return sorted(rows, key=lambda row: row.references)
 
 
+def _methods(method: AnyMethod) -> dict[str, CalibratedMethod]:
+    if method is None:
+        return {name: CalibratedMethod(replace(PAPER, event_set=name)) for name in EVENT_SETS}
+    fitted = method_for(method)
+    return {fitted.name: fitted}
+
+
+def _halves(writers: Sequence[Writer], most: int, seed: int, draw: int) -> protocols.Draw:
+    return {
+        each.name: protocols.at_random(
+            each, min(math.ceil(len(each.genuine) / 2), most), seed, draw
+        )
+        for each in writers
+    }
+
+
+def _identified(searches: Searches) -> dict[str, float]:
+    return {
+        kind: float(np.mean(searches.rank[searches.kind == kind] == 1))
+        for kind in (GENUINE, *forgery_kinds(searches))
+    }
+
+
 def _none_wrong(searches: Searches) -> float:
     """Return the lowest threshold at which no probe is given to another writer."""
     return math.nextafter(searches.rival[searches.rank > 1].max(initial=-math.inf), math.inf)
@@ -161,7 +178,7 @@ def _crossed(searches: Searches) -> list[tuple[Searches, float]]:
 
 def _named(parts: Sequence[tuple[Searches, float]]) -> Named:
     """Count outcomes, each part at its own threshold. As in the paper, a tie is wrong."""
-    passed = np.concatenate([np.maximum(each.score, each.rival) >= bar for each, bar in parts])
+    passed = np.concatenate([each.best >= bar for each, bar in parts])
     right = np.concatenate([each.rank == 1 for each, _ in parts])
     return Named(int(np.sum(passed & right)), int(np.sum(passed & ~right)), len(passed))
 

@@ -88,8 +88,8 @@ class _Gallery:
         draws: Sequence[Draw],
         rules: Rules,
     ) -> None:
-        samples = [sample for writer in writers for sample in writer.genuine + writer.forgeries]
-        sizes = [len(writer.genuine) + len(writer.forgeries) for writer in writers]
+        samples = [sample for writer in writers for sample in writer.samples]
+        sizes = [len(writer.samples) for writer in writers]
         self.rules = rules
         self.fits = [fits[writer.name] for writer in writers]
         self.writers = np.array([writer.name for writer in writers], dtype=object)
@@ -185,12 +185,11 @@ class _Gallery:
                 encoder = Encoder(job.fit.method, job.evidence)
                 tables[model] = DistanceTable(encoder, self.signatures, enrolled)
             shared = self.searched[job.probes]
+            among_themselves = job.references[:0] if self.rules.raw else job.references
             needs = {
                 ("gallery", 0): job.probes[shared] + self.shift,
                 ("forgeries", job.writer): job.probes[~shared] + self.shift,
-                ("references", job.writer): job.references[:0]
-                if self.rules.raw
-                else job.references,
+                ("references", job.writer): among_themselves,
             }
             for block, probes in needs.items():
                 rows, columns = blocks[tables[model], *block]

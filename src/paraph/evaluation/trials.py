@@ -1,6 +1,6 @@
 """Every verification and search of an evaluation, as columns of equal length."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -84,25 +84,19 @@ class Searches(_Columns):
     misnamed: Flags
     stranger_named: Flags
 
+    @property
+    def best(self) -> Floats:
+        """The best score of any writer, which is what meets a threshold."""
+        return np.maximum(self.score, self.rival)
+
     @classmethod
     def among(cls, trials: Trials) -> Self:
         """Find the searches that trials amount to, if each genuine probe met every writer.
 
         Of several scores against one writer the best counts. Nobody is named: there is no default.
         """
-        own = trials[trials.kind == GENUINE] if trials.named else trials[:0]
-        firsts = {key: at for at, key in enumerate(zip(own.draw.tolist(), own.probe, strict=True))}
-        columns = {writer: at for at, writer in enumerate(dict.fromkeys(trials.writer))}
-        owners = set(zip(own.draw.tolist(), own.probe, own.writer, strict=True))
-        if len(owners) > len(firsts) or len(firsts) * len(columns) > len(trials):
-            firsts = {}
-        own, rows = own[np.array([*firsts.values()], int)], {k: n for n, k in enumerate(firsts)}
-        table = np.full((len(own), len(columns)), -np.inf)
-        cells = (trials.draw, trials.probe, trials.writer, trials.kind, trials.score)
-        for draw, probe, writer, kind, score in zip(*(c.tolist() for c in cells), strict=True):
-            row = rows.get((draw, probe))
-            if row is not None and (kind == GENUINE) == (writer == own.writer[row]):
-                table[row, columns[writer]] = max(table[row, columns[writer]], score)
+        own, columns = _searched(trials), _numbered(trials.writer)
+        table = _best_scores(trials, own, columns)
         if not np.isfinite(table).all():
             own, table = own[:0], table[:0]
         mine = np.arange(len(own)), np.array([columns[writer] for writer in own.writer], int)
@@ -110,3 +104,30 @@ class Searches(_Columns):
         ranks, never = 1 + (table >= scores[:, None]).sum(axis=1), np.zeros(len(own), bool)
         rivals = table.max(axis=1, initial=-np.inf)
         return cls(own.writer, own.kind, own.probe, own.draw, scores, ranks, rivals, *[never] * 3)
+
+
+def _searched(trials: Trials) -> Trials:
+    """Return one genuine trial for each probe of each draw; none if the rest cannot be searches."""
+    own = trials[trials.kind == GENUINE] if trials.named else trials[:0]
+    places = {key: at for at, key in enumerate(zip(own.draw.tolist(), own.probe, strict=True))}
+    owners = set(zip(own.draw.tolist(), own.probe, own.writer, strict=True))
+    shared_name = len(owners) > len(places)
+    if shared_name or len(places) * len(set(trials.writer)) > len(trials):
+        return own[:0]
+    return own[np.array([*places.values()], int)]
+
+
+def _best_scores(trials: Trials, own: Trials, columns: dict[Any, int]) -> Floats:
+    """Return each of `own`'s best scores against each writer, and -inf where there is none."""
+    rows = _numbered(zip(own.draw.tolist(), own.probe, strict=True))
+    table = np.full((len(own), len(columns)), -np.inf)
+    cells = (trials.draw, trials.probe, trials.writer, trials.kind, trials.score)
+    for draw, probe, writer, kind, score in zip(*(c.tolist() for c in cells), strict=True):
+        row = rows.get((draw, probe))
+        if row is not None and (kind == GENUINE) == (writer == own.writer[row]):
+            table[row, columns[writer]] = max(table[row, columns[writer]], score)
+    return table
+
+
+def _numbered(keys: Iterable[Any]) -> dict[Any, int]:
+    return {key: number for number, key in enumerate(dict.fromkeys(keys))}

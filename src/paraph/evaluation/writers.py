@@ -29,6 +29,10 @@ class Writer:
     genuine: tuple[Sample, ...]
     forgeries: tuple[Sample, ...]
 
+    @property
+    def samples(self) -> tuple[Sample, ...]:
+        return self.genuine + self.forgeries
+
     def rng(self, *key: int) -> np.random.Generator:
         """Return random numbers that do not depend on who else is in the corpus."""
         return np.random.default_rng([*key, _checksum(self.name)])
