@@ -35,15 +35,3 @@ class NewKey(ApiKey):
     """A key with its secret, which is never shown again."""
 
     secret: str
-
-
-@dataclass(frozen=True)
-class Problem:
-    """An error, as in RFC 9457. `position` counts from 0 to the reference that is at fault."""
-
-    type: str
-    title: str
-    status: int
-    code: str
-    detail: str
-    position: int | None = None

@@ -1,6 +1,7 @@
 """Errors as RFC 9457 problem documents."""
 
 import re
+from dataclasses import asdict, dataclass
 from http import HTTPStatus
 from typing import Any
 
@@ -26,6 +27,18 @@ _STATUSES: dict[type, int] = {
 }
 
 
+@dataclass(frozen=True)
+class ProblemDocument:
+    """An error, as in RFC 9457. `position` counts from 0 to the reference that is at fault."""
+
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str
+    position: int | None = None
+
+
 class Problem(Exception):
     """An answer that is an error. `code` is for programs, and `detail` for people."""
 
@@ -48,16 +61,13 @@ class Problem(Exception):
         return cls(status, code, str(error), headers, getattr(error, "position", position))
 
     def response(self) -> JSONResponse:
-        document: dict[str, Any] = {
-            "type": "about:blank",
-            "title": HTTPStatus(self.status).phrase,
-            "status": self.status,
-            "code": self.code,
-            "detail": str(self).encode(errors="replace").decode(),  # It may quote half a character.
-        }
-        if self.position is not None:
-            document["position"] = self.position
-        return JSONResponse(document, self.status, self.headers, MEDIA_TYPE)
+        detail = str(self).encode(errors="replace").decode()  # It may quote half a character.
+        title = HTTPStatus(self.status).phrase
+        document = ProblemDocument(
+            "about:blank", title, self.status, self.code, detail, self.position
+        )
+        given = {name: value for name, value in asdict(document).items() if value is not None}
+        return JSONResponse(given, self.status, self.headers, MEDIA_TYPE)
 
 
 async def answer(request: Request, error: Any) -> JSONResponse:

@@ -4,7 +4,7 @@ Values are checked by the library. An unknown parameter is an error, so that a c
 `security=strict` does not believe that it was obeyed.
 """
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import Header
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
@@ -69,6 +69,14 @@ class EnrollingAll(Reading):
     references: int = Field(MAX_REFERENCES, description="The most to take of each writer.")
     device: _Device = None
     shape_only: _ShapeOnly = False
+
+
+class Showing(Strict):
+    output: Literal["html", "json"] = Field("html", description="A page, or the findings as data.")
+
+
+class Explaining(Showing, Reading, OnDevice):
+    pass
 
 
 class Removing(Named):

@@ -6,8 +6,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from paraph.formats.native import to_document
-from paraph.server import answers
-from paraph.server.problems import MEDIA_TYPE
+from paraph.server.problems import MEDIA_TYPE, ProblemDocument
 from paraph.server.uploads import FIELD
 from paraph.synthesis import Writer
 
@@ -83,7 +82,7 @@ def completed(document: Document) -> Document:
     components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
     schemas = components["schemas"]
     del schemas["HTTPValidationError"], schemas["ValidationError"]
-    schemas["Problem"] = TypeAdapter(answers.Problem).json_schema()
+    schemas["Problem"] = TypeAdapter(ProblemDocument).json_schema() | {"title": "Problem"}
     for name, example in _EXAMPLES.items():
         schemas[name]["examples"] = [example]
     content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}

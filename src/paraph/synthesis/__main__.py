@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from paraph.signature import Signature
+from paraph.signature import Signature, svg
 from paraph.synthesis.writer import Writer
 
 _SEEDS = (5, 4, 22, 26)
@@ -44,8 +44,7 @@ def _text(words: str, x: float, y: float, color: str) -> str:
 
 def _ink(signature: Signature, center: complex, scale: float, color: str) -> str:
     x, y = (scale * (axis - (axis.min() + axis.max()) / 2) for axis in (signature.x, signature.y))
-    points = [f"{point.real:.1f} {point.imag:.1f}" for point in center + x - 1j * y]
-    path = "".join(f"M{points[s.start]}L{' '.join(points[s])}" for s in signature.strokes)
+    path = svg.path(center.real + x, center.imag - y, signature.strokes)
     return f'<path d="{path}" fill="none" stroke="{color}"/>'
 
 

@@ -1,10 +1,9 @@
 """Explaining a probe, or a kept decision."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import Query, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse
-from pydantic import Field
 
 from paraph.server import queries, spec, uploads
 from paraph.server.gate import ActingStore, guarded
@@ -18,21 +17,13 @@ _DOWNLOAD = {"Content-Disposition": 'attachment; filename="explanation.html"'}
 admin = guarded(Scope.ADMIN)
 
 
-class Showing(queries.Strict):
-    output: Literal["html", "json"] = Field("html", description="A page, or the findings as data.")
-
-
-class Explaining(Showing, queries.Reading, queries.OnDevice):
-    pass
-
-
 @admin.post(
     "/explain", response_class=HTMLResponse, responses=_ANSWERS, openapi_extra=spec.signatures()
 )
 def explain(
     request: Request,
     store: ActingStore,
-    query: Annotated[Explaining, Query()],
+    query: Annotated[queries.Explaining, Query()],
     files: uploads.Files,
 ) -> Response:
     """Report where and how the signature differs from the writer's. It authenticates nobody."""
@@ -43,13 +34,15 @@ def explain(
 
 @admin.get("/explanations/{decision_id}", response_class=HTMLResponse, responses=_ANSWERS)
 def explain_decision(
-    store: ActingStore, decision_id: str, query: Annotated[Showing, Query()]
+    store: ActingStore, decision_id: str, query: Annotated[queries.Showing, Query()]
 ) -> Response:
     """Report on a decision, if the policy's `probe_days` still keeps its probe."""
     return _answer(store.explain_decision(decision_id), query, [])
 
 
-def _answer(stored: StoredExplanation, query: Showing, files: list[bytes | str]) -> Response:
+def _answer(
+    stored: StoredExplanation, query: queries.Showing, files: list[bytes | str]
+) -> Response:
     if query.output == "json":
         return JSONResponse(stored.to_dict())
     from paraph.report.explanation import stored_page  # A worker that never draws saves its memory.
