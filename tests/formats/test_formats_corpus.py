@@ -38,6 +38,13 @@ def labels(corpus):
         ("ana/first.txt", ("ana", "genuine", None, None)),
         ("ana/U1S1.TXT", ("ana", "genuine", 1, None)),
         ("ana/forged/1.txt", ("ana", "skilled", None, None)),
+        ("ana/Impostors/1.txt", ("ana", "skilled", None, None)),
+        ("ana/forger 2/1.txt", ("ana", "skilled", None, None)),
+        ("skilled_forgeries/ana/1.txt", ("ana", "skilled", None, None)),
+        ("ana/random/1.txt", ("ana", "random", None, None)),
+        ("ana/forged/low force/1.txt", ("ana", "low-force", None, None)),
+        ("Random forgeries/ana/1.txt", ("ana", "random", None, None)),
+        ("Blind/1.txt", ("Blind", "genuine", None, None)),
     ],
 )
 def test_layouts(lay_out, name, label):

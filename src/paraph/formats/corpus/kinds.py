@@ -1,4 +1,4 @@
-"""Whether a signature is genuine or which kind of forgery, as a table's labels say it."""
+"""Whether a signature is genuine or which kind of forgery, as its labels say it."""
 
 import re
 from difflib import get_close_matches
@@ -14,12 +14,16 @@ LABEL_NAMES = {
     "forged": "forged isforged forgery isforgery",
     "kind": "kind label type class kindofforgery forgerykind forgerytype",
 }
+_SUFFIX = "forger(y|ies)$"
 _YES = {"1", "true", "yes", "y", "t"}
 _NO = {"0", "false", "no", "n", "f"}
+_OTHER_FORGERIES = {
+    squeeze(kind): kind for kind in (RANDOM, "simple", "blind", "low-force", "brute-force")
+}
 _KINDS = {
     **dict.fromkeys(["genuine", "real", "authentic", "original", "reference", "g"], GENUINE),
     **dict.fromkeys(["skilled", "forgery", "forged", "fake"], SKILLED),
-    **{squeeze(kind): kind for kind in (RANDOM, "simple", "blind", "low-force", "brute-force")},
+    **_OTHER_FORGERIES,
 }
 
 
@@ -42,8 +46,13 @@ def kind_in(cells: dict[str, str]) -> str:
     return GENUINE if False not in verdicts else min(kinds - {SKILLED}, default=SKILLED)
 
 
+def other_forgery(name: str) -> str | None:
+    """Return the kind of forgery that a name such as `Random forgeries` gives, if not skilled."""
+    return _OTHER_FORGERIES.get(re.sub(_SUFFIX, "", squeeze(name)))
+
+
 def _named_kind(word: str, typed: str) -> str:
-    if kind := _KINDS.get(word) or _KINDS.get(word.removesuffix("forgery")):
+    if kind := _KINDS.get(word) or _KINDS.get(re.sub(_SUFFIX, "", word)):
         return kind
     if close := get_close_matches(word[:40], _KINDS, n=1, cutoff=0.75):
         raise FormatError(f"unknown kind {typed[:40]!r}: is it {_KINDS[close[0]]}?")

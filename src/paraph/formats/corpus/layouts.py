@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from paraph.errors import CorpusError
-from paraph.formats.corpus.kinds import GENUINE, SKILLED
+from paraph.formats.corpus.kinds import GENUINE, SKILLED, other_forgery
 
 _log = logging.getLogger(__name__)
 
@@ -67,9 +67,10 @@ _NAMINGS: dict[str, Callable[..., tuple[str, str, int | None, str | None]]] = {
     r"(?P<signer>\d{4})?(?P<writer>\d{3})_\d\d?(?=\.hwr)": _signed,  # SigComp2011.
     r"\d\d?_(?P<signer>\d{4})?(?P<writer>\d{3})(?=\.hwr)": _signed,  # Its questioned signatures.
 }
-_KIND_FOLDER = re.compile(r"genuines?|real|references?|forg(ed|ery|eries)|skilled|fakes?", re.I)
+_FORGERY = "forg(ed|ers?|ery|eries)|skilled|fakes?|impost[eo]rs?"
+_KIND_FOLDER = re.compile(rf"genuines?|real|references?|(skilled[ _-]?)?({_FORGERY})", re.I)
 _SITTING_FOLDER = re.compile(r"(?:session|sitting)[ _-]?(\d{1,6})", re.I)
-_FORGED = re.compile(r"(?<![a-z])(forg(ed|ery|eries)?|skilled|fakes?)(?![a-z])", re.I)
+_FORGED = re.compile(rf"(?<![a-z])(forg|{_FORGERY})(?![a-z])", re.I)
 
 
 def _by_name(file: PurePosixPath) -> Label | None:
@@ -83,19 +84,29 @@ def _by_name(file: PurePosixPath) -> Label | None:
 
 
 def _writer_folder(file: PurePosixPath) -> str | None:
-    for folder in file.parts[:-1]:
-        if not _KIND_FOLDER.fullmatch(folder) and not _SITTING_FOLDER.fullmatch(folder):
-            return folder
-    return None
+    return next(filter(_may_name_a_writer, file.parts[:-1]), None)
+
+
+def _may_name_a_writer(folder: str) -> bool:
+    """`Blind` may be somebody's name, and `blind forgeries` is not."""
+    forgeries = other_forgery(folder) and "forg" in folder.lower()
+    return not (forgeries or _KIND_FOLDER.fullmatch(folder) or _SITTING_FOLDER.fullmatch(folder))
 
 
 def _by_folder(files: list[PurePosixPath]) -> Iterator[Label]:
     for file in files:
         if writer := _writer_folder(file):
-            rest = "/".join(part for part in file.parts if part != writer)
-            sitting = _SITTING_FOLDER.search(rest)
-            kind = SKILLED if _FORGED.search(rest) else GENUINE
-            yield Label(str(file), str(file), writer, kind, int(sitting[1]) if sitting else None)
+            rest = [part for part in file.parts if part != writer]
+            sitting = _SITTING_FOLDER.search("/".join(rest))
+            number = int(sitting[1]) if sitting else None
+            yield Label(str(file), str(file), writer, _kind(rest), number)
+
+
+def _kind(parts: list[str]) -> str:
+    """Tell the kind from a file's path, without its writer's folder."""
+    if kind := next(filter(None, map(other_forgery, parts[:-1])), None):
+        return kind
+    return SKILLED if _FORGED.search("/".join(parts)) else GENUINE
 
 
 def _named_for_folders(labels: list[Label]) -> list[Label]:
