@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import paraph
 from paraph.cli import app
-from paraph.cli.fitting import print_levels
+from paraph.cli.rates import print_levels
 from paraph.errors import CorpusError, InvalidArgument
 from paraph.formats.corpus import Corpus, Sample
 from paraph.methods import CalibratedMethod, resolve
@@ -96,6 +96,24 @@ def test_scales_go_on_past_the_corpus_and_only_get_stricter():
     assert (np.diff([scale.distances for scale in scales[3:]], axis=0) <= 0).all()
     template = paraph.enroll(Writer(50).signatures(20), calibrated().method, check=False)
     assert not template.verify(Writer(51).sign(0))
+
+
+def with_easy_forgeries(base, kind):
+    easy = (Sample(Writer(90 + n).sign(0), str(at), kind) for at in range(8) for n in range(9))
+    return Corpus("generated", (*base.samples, *easy))
+
+
+@pytest.mark.parametrize("kind", ["random", "simple", "blind", "low-force"])
+def test_easier_forgeries_never_lower_the_bar(kind):
+    mixed = paraph.calibrate(with_easy_forgeries(corpus(), kind), QUICK, workers=1)
+    assert mixed.calibration == calibrated().method.calibration
+
+
+def test_a_forger_who_saw_no_signature_is_not_skilled():
+    genuine = only(lambda sample: sample.genuine)
+    assert Population.of(with_easy_forgeries(genuine, "low-force")).forged
+    with pytest.raises(CorpusError, match="no skilled forgeries"):
+        paraph.calibrate(with_easy_forgeries(genuine, "blind"), QUICK)
 
 
 def test_an_odd_signature_without_pressure_is_left_out():

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.evaluation import WriterDistances
-from paraph.methods.calibration import Pooling, closeness
+from paraph.methods.calibration import Pooling
 from paraph.signature import Floats
 
 DRAWS = 8  # Reference sets for each writer, of either kind.
@@ -28,7 +28,7 @@ class Enrollments:
 
     def pooled(self, probes: Floats, pooling: Pooling) -> Floats:
         """Return pooled distances of shape (probes, draws)."""
-        return closeness(probes[:, self.sets]) / pooling.allowance(self.between)
+        return pooling.distance(probes[:, self.sets], self.between)
 
     def genuine(self, pooling: Pooling) -> Floats:
         pooled = self.pooled(self.writer.genuine, pooling)

@@ -8,12 +8,15 @@ import numpy as np
 
 from paraph.errors import InvalidArgument
 from paraph.evaluation import FOLDS, Writer, corpus_of, fold_of, writers_of
-from paraph.evaluation.writers import RANDOM, CorpusSpec
-from paraph.formats.corpus import Corpus, Sample
+from paraph.evaluation.writers import CorpusSpec
+from paraph.formats.corpus import GENUINE, RANDOM, Corpus, Sample
 from paraph.methods.calibrated import fingerprint
 from paraph.signature import Evidence
 
 Corpora = CorpusSpec | Sequence[CorpusSpec]
+
+_UNSKILLED = {"simple", "blind"}  # The forger never saw the signature.
+_HALF_SKILLED = {"low-force"}  # The forger saw its picture, and not its movement.
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Population:
         found: dict[str, Writer] = {}
         for number, corpus in enumerate(read):
             known = fingerprints(found.values())
-            for writer in writers_of(corpus):
+            for writer in writers_of(_undiluted(corpus)):
                 if 2 * len(fingerprints([writer]) & known) < len(writer.genuine):
                     found[f"{number}/{writer.name}"] = writer
         folds = _even_folds(list(dict.fromkeys(writer.name for writer in found.values())))
@@ -85,6 +88,14 @@ def fingerprints(writers: Iterable[Writer]) -> frozenset[str]:
 def skilled(writer: Writer) -> list[Sample]:
     """Return the forgeries that imitate the writer, of whatever kind."""
     return [sample for sample in writer.forgeries if sample.kind != RANDOM]
+
+
+def _undiluted(corpus: Corpus) -> Corpus:
+    """Leave out the easier kinds of forgery, which would lower the bar for the skilled ones."""
+    easy = _UNSKILLED | _HALF_SKILLED
+    if {sample.kind for sample in corpus.samples} <= {GENUINE, RANDOM, *easy}:
+        easy = _UNSKILLED
+    return replace(corpus, samples=tuple(s for s in corpus.samples if s.kind not in easy))
 
 
 def _evidence(sample: Sample) -> Evidence:

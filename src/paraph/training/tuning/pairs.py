@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from paraph import distance
 from paraph.evaluation.doroz import Operations
 from paraph.methods import Pooling
-from paraph.methods.calibration import closeness
 from paraph.methods.protocol import Workers
 from paraph.methods.tolerance import FEATURES, features
 from paraph.signature import Floats, Integers
@@ -43,7 +42,7 @@ class Templates:
     def pooled(self, distances: Floats) -> Distances:
         """Return each probe's distance to its template, as for a method with no calibration."""
         between, probes = np.split(distances[self.places], [self.places.shape[-1]], axis=1)
-        pooled = closeness(probes) / Pooling().allowance(between)[:, None]
+        pooled = Pooling().distance(probes, between[:, None])
         return Distances(*(each.ravel() for each in self._kinds(pooled)))
 
     @staticmethod
