@@ -134,6 +134,20 @@ def test_an_idempotency_key_is_bound_to_actor_writer_and_body(store, clock):
     assert shop.verify("ana", signed(ANA, 5), **options).reason == "replay"
 
 
+def test_a_retry_never_gets_a_match_that_misses_its_own_threshold(store):
+    options = {"writer": "ana", "probe": signed(ANA, 5), "idempotency_key": "k"}
+    first = store.verify(threshold=LOW, **options)
+    assert store.verify(threshold=first.score, **options) == first
+    with pytest.raises(IdempotencyConflict):
+        store.verify(threshold=HIGH, **options)
+
+
+def test_a_copy_of_a_removed_reference_is_explained_as_one(store):
+    store.enroll("ana", signatures(ANA, 8, 5), replace=True)
+    found = store.explain("ana", signed(ANA, 0), threshold=LOW).explanation
+    assert (found.decision.reason, found.strength.grade) == ("replay", "inconclusive")
+
+
 def test_identify_writes_only_its_audit_record(store):
     store.enroll("ben", signatures(BEN, 4))
     before = dump(store)

@@ -58,13 +58,15 @@ def enroll_corpus(
     Args:
         references: The most to take of each writer.
     """
+    from paraph.formats.corpus import GENUINE
+
     least = keeping.policy(store).min_references
     if type(references) is not int or not least <= references <= MAX_REFERENCES:
         raise InvalidArgument(f"references must be a whole number from {least} to {MAX_REFERENCES}")
     report = BulkReport()
     genuine: dict[str, list[Sample]] = defaultdict(list)
     for each in corpus.unreadable:
-        if each.kind == "genuine":
+        if each.kind == GENUINE:
             report.refused.append(Refusal(each.writer, each.name, each.message))
             genuine.setdefault(each.writer, [])
     for sample in corpus.samples:

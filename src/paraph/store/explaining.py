@@ -106,8 +106,10 @@ def _explain(
     from paraph.matching.explanation import Explanation
 
     roll = record.roll_for(device)
-    template = templates.load(vault, record).by_device[roll.device]
-    decision = template.verify(probe, threshold=bar)
+    own = templates.load(vault, record)
+    template = own.by_device[roll.device]
+    seen = None if recorded else own.sketches_beside(roll.device)
+    decision = template.verify(probe, threshold=bar, seen=seen)
     if recorded and recorded.outcome == Reason.REPLAY:  # Only the history of that day could tell.
         decision = replace(decision, reason=Reason.REPLAY)
     explanation = Explanation(template, probe, decision)

@@ -15,7 +15,7 @@ from paraph.matching import Decision, Reason, check_usable, replay, threshold_fo
 from paraph.signature import Signature
 from paraph.store import audit, retention, schema, templates
 from paraph.store.database import retrying
-from paraph.store.errors import NotEnrolled, NotFound
+from paraph.store.errors import IdempotencyConflict, NotEnrolled, NotFound
 from paraph.store.history import History
 from paraph.store.idempotency import Request
 from paraph.store.names import checked_text, device_label, optional_text, writer_name
@@ -86,7 +86,7 @@ def verify(
     with store.database.writing() as connection:
         record = store.lock(connection, record)
         if request and (answer := request.first_answer(connection, record)):
-            return StoredDecision.from_dict(answer)
+            return _repeated(StoredDecision.from_dict(answer), bar)
         now, checked = store.clock(), history.accepted
         history = history.caught_up(connection, record)
         if wait := record.retry_after(now) or wait:
@@ -138,6 +138,13 @@ def _judge(
     own = templates.load(vault, record)
     seen = np.concatenate((own.sketches_beside(roll.device), history.sketches()))
     return own.by_device[roll.device].verify(probe, threshold=bar, seen=seen)
+
+
+def _repeated(first: StoredDecision, bar: float) -> StoredDecision:
+    """The bar is no part of a request, so that a retry outlives a change of the service's level."""
+    if first and first.score < bar:
+        raise IdempotencyConflict("this idempotency key was used with a lower threshold")
+    return first
 
 
 def _locked(bar: float) -> Decision:
