@@ -177,6 +177,29 @@ def test_show_draws_whatever_can_be_read(mark):
     assert portrait(mark, "png").startswith(b"\x89PNG")
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["a\x01b", "Ren\udce9e.json", "张三.json"])
+def test_show_draws_a_file_of_any_name(name):
+    picture = portrait(ODD_MARKS["a flat line"].replace(source=name), "svg")
+    assert ElementTree.fromstring(picture).tag.endswith("svg")
+
+
+def test_a_rejected_score_never_reads_as_enough():
+    template, probe = paraph.enroll(REFERENCES), ANA.sign(5)
+    score = template.verify(probe).score
+    for above in (1e-5, 1):
+        html = page(template.explain(probe, threshold=score + above))
+        shown, needed = re.search(r"it scores (\S+), where (\S+) is needed", html).groups()
+        assert float(shown) < float(needed)
+    assert shown == f"{score:.2f}"
+
+
+@pytest.mark.parametrize("position", [-1, len(REFERENCES)])
+def test_a_course_needs_a_reference_that_exists(position):
+    with pytest.raises(InvalidArgument):
+        paraph.enroll(REFERENCES).explain(ANA.sign(5)).course(position)
+
+
 def test_the_example_in_the_docs_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     manual = (Path(__file__).parents[2] / "docs/explanations.md").read_text(encoding="utf-8")

@@ -3,9 +3,10 @@
 from paraph.matching.decision import Decision, Reason, Security, threshold_for
 from paraph.matching.enrollment import enroll
 from paraph.matching.gallery import Gallery
-from paraph.matching.quality import Quality, check_usable
+from paraph.matching.quality import Quality
 from paraph.matching.search import Candidate, Identification
 from paraph.matching.template import Template
+from paraph.matching.usability import check_usable
 
 __all__ = [
     "Candidate",

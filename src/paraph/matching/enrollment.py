@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from paraph.errors import EnrollmentRefused, InvalidArgument
 from paraph.matching import oddities
-from paraph.matching.quality import check_usable, complexity
+from paraph.matching.quality import complexity
 from paraph.matching.template import Template
+from paraph.matching.usability import check_usable
 from paraph.methods import MAX_REFERENCES, MethodSpec, resolve
 from paraph.signature import Evidence, Signature
 

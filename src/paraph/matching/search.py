@@ -10,9 +10,9 @@ import numpy as np
 
 from paraph.errors import InvalidArgument
 from paraph.matching.decision import Security, threshold_for
-from paraph.matching.quality import check_usable
 from paraph.matching.summaries import Summaries
 from paraph.matching.template import Template, untimed
+from paraph.matching.usability import check_usable
 from paraph.methods.calibration import Scale
 from paraph.methods.protocol import Workers
 from paraph.signature import Evidence, Signature

@@ -12,7 +12,8 @@ import numpy as np
 from paraph.errors import MethodError, UnusableSignature
 from paraph.matching import replay
 from paraph.matching.decision import Decision, Reason, threshold_for
-from paraph.matching.quality import Quality, check_usable, complexity
+from paraph.matching.quality import Quality, complexity
+from paraph.matching.usability import check_usable
 from paraph.methods import CalibratedMethod
 from paraph.methods.calibration import Scale, closeness, spread
 from paraph.signature import Evidence, Floats, Signature

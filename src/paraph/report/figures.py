@@ -7,6 +7,7 @@ from itertools import count
 from markupsafe import Markup, escape
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
 
 INK, MUTED, RULE = "#1d2430", "#5b6472", "#d5d9e0"  # As in base.css.
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -34,8 +35,10 @@ def tidy(axes: Axes) -> Axes:
 
 
 def plain(text: str) -> str:
-    """Keep Matplotlib from reading a user's text as a formula."""
-    return text.replace("$", r"\$")
+    """Make a user's text safe to draw: no formula, and "?" for what the font cannot show."""
+    has_glyph = get_font(findfont(FontProperties())).get_char_index
+    shown = (char if char.isprintable() and has_glyph(ord(char)) else "?" for char in text)
+    return "".join(shown).replace("$", r"\$")
 
 
 def inline_svg(figure: Figure, name: str, description: str) -> Markup:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from paraph.errors import InvalidArgument
 from paraph.matching import oddities
 from paraph.matching.decision import Decision, Reason, threshold_for
 from paraph.matching.explanation.course import Course, Passage
@@ -66,6 +67,8 @@ class Explanation:
 
     def course(self, reference: int | None = None) -> Course:
         """Follow the probe along a reference, by default the nearest."""
+        if reference not in (None, *range(len(self.template))):
+            raise InvalidArgument(f"the references' positions are 0 to {len(self.template) - 1}")
         return self._course(_PROBE, self.nearest if reference is None else reference)
 
     @cached_property

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from paraph.matching.decision import Security, threshold_for
+
 
 class Grade(StrEnum):
     STRONG_AGAINST = "strong against"
@@ -16,7 +18,8 @@ class Grade(StrEnum):
 
 
 GRADES = tuple(Grade)
-BOUNDS = (0.3, 0.7, 1.4, 2.0)  # The scores between them. The last two are standard and strict.
+# The scores at which the grades meet.
+BOUNDS = (0.3, 0.7, threshold_for(Security.STANDARD), threshold_for(Security.STRICT))
 FEW_REFERENCES = 3
 
 # Each doubt, with the lowest and the highest grade that it leaves open.

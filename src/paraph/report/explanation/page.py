@@ -15,6 +15,7 @@ from paraph.matching.explanation.strength import BOUNDS, GRADES
 from paraph.report.explanation import ink, wording
 from paraph.report.explanation.curves import curves
 from paraph.report.explanation.ink import Drawing
+from paraph.report.numbers import told_apart
 from paraph.report.pages import render
 from paraph.signature import Evidence, Signature
 
@@ -60,9 +61,11 @@ def _render(
         probe=probe,
         references=references,
         timed=found.evidence > Evidence.SHAPE,
+        pressed=found.evidence is Evidence.PRESSURE,
         grades=GRADES,
         bounds=BOUNDS,
         scored=math.isfinite(found.decision.score),
+        numbers=told_apart(found.decision.score, found.decision.threshold),
         sides=_sides(found),
         curves=curves(found),
         replay=_replay(found.probe, found.template.references[found.nearest]),

@@ -3,6 +3,7 @@
 import math
 
 from paraph.matching.explanation import Difference, Explanation, Grade, Passage, Standing
+from paraph.methods.calibration import KNOTS
 from paraph.signature import Evidence
 
 GRADES = {
@@ -41,7 +42,7 @@ _DEPARTURES = {
     "shape": "Its ink strays by {} of the signature's width.",
 }
 _INSTANT = 0.05  # Seconds.
-_BEYOND_THE_DATA = 2.0  # A score. The corpus holds too few forgeries to count rarer ones.
+_BEYOND_THE_DATA = KNOTS[-1]  # A score. The corpus holds too few forgeries to count rarer ones.
 
 
 def summary(found: Explanation) -> list[str]:
@@ -72,11 +73,11 @@ def difference(found: Difference) -> str:
     own, others = _value(found.aspect, found.probe), found.references
     ends = dict.fromkeys(_value(found.aspect, end(others)) for end in (min, max) if others)
     span = " to ".join(ends)
-    subject = "The references have" if len(others) > 1 else "The reference has"
+    subject, have = ("The references", "have") if len(others) > 1 else ("The reference", "has")
     if found.aspect == "duration":
-        return f"It took {own} to write. {subject.rpartition(' ')[0]} took {span}."
+        return f"It took {own} to write. {subject} took {span}."
     if found.aspect == "strokes":
-        return f"It has {own} {'stroke' if found.probe == 1 else 'strokes'}. {subject} {span}."
+        return f"It has {own} stroke{'' if found.probe == 1 else 's'}. {subject} {have} {span}."
     among = f" The references differ from each other by {span}." if others else ""
     return _DEPARTURES[found.aspect].format(own) + among
 

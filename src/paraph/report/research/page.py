@@ -12,6 +12,7 @@ from paraph.evaluation.comparing import compare
 from paraph.evaluation.doroz import DorozResults
 from paraph.evaluation.results import Scored
 from paraph.evaluation.schimke import REFERENCES, SchimkeRow
+from paraph.formats.writing import replace_file
 from paraph.report.pages import render
 from paraph.report.research import papers, sections, tables
 from paraph.report.research.tables import Summary, Table
@@ -86,5 +87,5 @@ def _write(folder: Folder, heading: str, summary: Summary, parts: Sequence[_Part
         versions=versions,
     )
     page.parent.mkdir(parents=True, exist_ok=True)
-    page.write_text(html, encoding="utf-8", errors="replace")
+    replace_file(page, html.encode(errors="replace"))
     return page

@@ -10,7 +10,8 @@ from paraph.evaluation.schimke import (
     Named,
     SchimkeRow,
 )
-from paraph.report.research.tables import Summary, Table, fold_notes, percent
+from paraph.report.numbers import percent
+from paraph.report.research.tables import Summary, Table, fold_notes
 
 
 def of_schimke(corpus: str, draws: int, rows: Sequence[SchimkeRow]) -> Summary:

@@ -11,7 +11,7 @@ from scipy.special import ndtri
 from paraph.evaluation import Result
 from paraph.evaluation.curves import accepted, cmc, identified
 from paraph.evaluation.rates import contest, forgery_kinds
-from paraph.evaluation.writers import GENUINE, RANDOM
+from paraph.formats.corpus import GENUINE, RANDOM
 from paraph.matching import threshold_for
 from paraph.report.figures import INK, MUTED, PALETTE
 from paraph.signature import Floats
@@ -81,7 +81,7 @@ def identification(axes: Axes, result: Result) -> None:
     """Draw correct, wrong and no identification against the threshold, for each kind of probe."""
     searches = result.searches
     groups = {kind: searches[searches.kind == kind] for kind in (GENUINE, *forgery_kinds(searches))}
-    best = {kind: np.maximum(found.score, found.rival) for kind, found in groups.items()}
+    best = {kind: found.best for kind, found in groups.items()}
     thresholds, shown = _threshold_axis(axes, result, best, "{} threshold", default=False)
     for (kind, found), dash in zip(groups.items(), cycle(_DASHES)):
         outcomes = zip(("correct", "wrong", "nobody"), identified(found, thresholds), strict=True)

@@ -98,8 +98,7 @@ def _drawn(panels: Panels, height: float, name: str, description: str) -> Markup
 
 
 def _label(text: str) -> str:
-    short = text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…"
-    return plain("".join(char if char.isprintable() else "?" for char in short))
+    return plain(text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…")
 
 
 def hardest_table(result: Result) -> Table:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from paraph.evaluation import Difference, Evaluation, Result
 from paraph.evaluation.rates import FIXED_FARS
 from paraph.matching import threshold_for
+from paraph.report.numbers import percent
+from paraph.signature import Evidence
 
 _NAMES_SHOWN = 3
-_JUDGED = {"shape": "shape", "timing": "shape, timing", "pressure": "shape, timing, pressure"}
 
 
 class Table(NamedTuple):
@@ -23,10 +24,6 @@ class Summary(NamedTuple):
     title: str
     notes: Sequence[str]
     tables: Sequence[Table]
-
-
-def percent(rate: float | None) -> str:
-    return "-" if rate is None else f"{100 * rate:.2f} %"
 
 
 def of_evaluation(results: Evaluation) -> Summary:
@@ -61,7 +58,8 @@ def fold_notes(out_of_fold: int, fitted_on: int) -> Iterator[str]:
 def _described(result: Result) -> Iterator[str]:
     writers = f"{result.writers} writers" if result.writers else "unnamed writers"
     if result.version:
-        judged = "; or ".join(_JUDGED[level] for level in result.evidence)
+        levels = (Evidence[name.upper()] for name in result.evidence)
+        judged = "; or ".join(", ".join(level.channels) for level in levels)
         parts = [
             f"{writers}, judged on {judged}.",
             *fold_notes(result.out_of_fold, result.fitted_on),
