@@ -12,6 +12,8 @@ import pytest
 import paraph
 from paraph.cli import main
 from paraph.cli.options import reads_files
+from paraph.cli.verdicts import decision_line
+from paraph.methods import resolve
 from paraph.synthesis import Writer
 
 REFERENCES = "0.json 1.json 2.json 3.json 4.json"
@@ -64,6 +66,10 @@ def test_compare_points_out_a_probe_that_is_upside_down(run):
         ("enroll 0.json 1.json 2.json 3.json", "0.json is a file: give the writer's name"),
         ("demo --files .", ". is in use"),
         ("show --svg 0.json 1.json", "0.json: end the name in .svg"),
+        ("explain 5.json 0.json -o report.pdf", "report.pdf: end the name in .html"),
+        ("tune -o 0.json . --method events", "0.json exists and is no method file"),
+        ("train -o 0.json .", "0.json exists and is no method file"),
+        ("evaluate --scores 0.json .", "0.json exists and is no score file"),
         ("audit --id 1 --probe 0.json", "0.json exists"),
         ("compare \x1b[2J.json 0.json", r"\x1b[2J.json"),
     ],
@@ -105,6 +111,19 @@ def test_a_folder_that_cannot_be_written_in_is_refused_before_the_work(run, monk
         paraph.write(signature, Path("ana", name))
     monkeypatch.setattr(os, "access", lambda _, mode: mode != os.W_OK)
     assert run(line) == (2, "", "error: you may not write in .\n")
+
+
+def test_an_earlier_output_of_the_same_kind_may_be_replaced(run):
+    resolve("events").save("old.json")
+    Path("old.csv").write_text("method,writer,source,probe,kind,draw,distance,score\n")
+    Path("empty.csv").touch()
+    for line in ("train -o old.json", "evaluate --scores old.csv", "evaluate --scores empty.csv"):
+        assert run(f"{line} absent")[2].startswith("error: absent: there is no such folder")
+
+
+def test_a_near_miss_is_not_printed_as_if_it_reached_the_threshold():
+    decision = paraph.Decision(paraph.Reason.MISMATCH, 1.3996, 1.4, 1.0, ("shape",))
+    assert decision_line(decision).startswith("rejected: score 1.3996, threshold 1.4000")
 
 
 def test_commands_that_read_files_take_the_options_of_read():

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from paraph.report.numbers import percent as percent
+
 REJECTED = 1
 ERROR = 2
 
@@ -41,10 +43,6 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
     lines.insert(1, ["-" * width for width in widths])
     for line in lines:
         print("|", " | ".join(map(set_cell_size, line, widths)), "|")
-
-
-def percent(rate: float | None) -> str:
-    return "-" if rate is None else f"{100 * rate:.2f} %"
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from paraph.cli.common import REJECTED, note, print_json, say
-from paraph.cli.destinations import check_file
+from paraph.cli.destinations import check_file, check_suffix
 from paraph.cli.options import (
     AsJson,
     MethodName,
@@ -17,7 +17,6 @@ from paraph.cli.options import (
     reads_files,
 )
 from paraph.cli.verdicts import decision_line
-from paraph.errors import InvalidArgument
 
 References = Annotated[list[Path], typer.Argument(help="1 to 20 of the writer's signatures.")]
 
@@ -82,7 +81,8 @@ def explain(
     paths = probe, *references
     files = [contents(path)[1] for path in paths]  # Read once, so the hash is of what was judged.
     if output:
-        _check_output(output, paths)
+        check_suffix(output, "html", "htm")
+        check_file(output, paths)
     questioned, *known = (
         loads(content, name=str(path), **reading)
         for path, content in zip(paths, files, strict=True)
@@ -98,10 +98,3 @@ def explain(
         say(line.replace("\N{NBSP}", " "))
     say(decision_line(found.decision))
     say(f"wrote {output}" if output else "add -o report.html for the drawings")
-
-
-def _check_output(output: Path, inputs: tuple[Path, ...]) -> None:
-    check_file(output, inputs)
-    # A forgotten name would otherwise turn the first signature after -o into the report.
-    if output.is_file() and output.suffix.lower() not in (".html", ".htm"):
-        raise InvalidArgument(f"{output} exists and is no report: end the name in .html")

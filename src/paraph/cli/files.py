@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from paraph.cli.common import ERROR, note, print_json, report, say
-from paraph.cli.destinations import check_file
+from paraph.cli.destinations import check_file, check_suffix
 from paraph.cli.options import AsJson, reads_files
-from paraph.errors import InvalidArgument, ParaphError
+from paraph.errors import ParaphError
 
 if TYPE_CHECKING:
     from paraph.signature import Signature
@@ -34,13 +34,11 @@ def show(
     if output:
         from paraph.report.portrait import FORMATS, portrait
 
-        if (kind := output.suffix.lower().lstrip(".")) not in FORMATS:
-            raise InvalidArgument(f"{output}: end the name in .png or .svg")
+        kind = check_suffix(output, *FORMATS)
         check_file(output, [file])
         replace_file(output, portrait(signature, kind))
     if svg:
-        if svg.suffix.lower() != ".svg":  # A forgotten name would otherwise cost a signature.
-            raise InvalidArgument(f"{svg}: end the name in .svg")
+        check_suffix(svg, "svg")
         check_file(svg, [file])
         replace_file(svg, signature.to_svg().encode())
     if as_json:

@@ -10,7 +10,7 @@ import typer
 
 from paraph.cli.common import note, print_json, progress_bar, say
 from paraph.cli.corpora import read_corpus
-from paraph.cli.destinations import check_file
+from paraph.cli.destinations import check_file, check_replaceable
 from paraph.cli.options import AsJson, MethodName, Workers, reads_files
 from paraph.cli.rates import print_gains, print_levels
 from paraph.errors import InvalidArgument
@@ -150,11 +150,12 @@ def _population(corpora: Sequence[Path], **reading: Any) -> "Population":
 
 
 def _method_file(output: Path | None, default: str, corpora: Sequence[Path]) -> Path:
-    """Return where the method goes. Only a file that the user names is replaced."""
+    """Return where the method goes. Only a method file that the user names is replaced."""
     file = output or Path(default)
     if output is None and file.exists():
         raise InvalidArgument(f"{file} exists; name the file to write with --output")
     check_file(file, corpora)
+    check_replaceable(file, b'"paraph-method"', "method file")
     return file
 
 

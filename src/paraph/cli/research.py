@@ -8,7 +8,7 @@ import typer
 
 from paraph.cli.common import note, print_json, print_table, progress_bar, say
 from paraph.cli.corpora import read_corpus
-from paraph.cli.destinations import check_file, check_folder
+from paraph.cli.destinations import check_file, check_folder, check_replaceable
 from paraph.cli.options import AsJson, Workers, reads_files
 
 if TYPE_CHECKING:
@@ -59,11 +59,13 @@ def evaluate(
 ) -> None:
     """Measure error rates on a corpus of genuine and forged signatures."""
     from paraph import evaluation
+    from paraph.evaluation.exports import HEADER
     from paraph.evaluation.score_files import is_score_file
     from paraph.report.research.tables import of_evaluation
 
     if scores is not None:
         check_file(scores, [corpus, *(against or [])])
+        check_replaceable(scores, ",".join(HEADER).encode(), "score file of paraph's")
     if export is not None:
         check_folder(export)
     _check_report(report)

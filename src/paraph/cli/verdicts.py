@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from paraph.cli.common import note, say
+from paraph.report.numbers import told_apart
 
 if TYPE_CHECKING:
     from paraph.matching import Decision, Identification, Quality
@@ -17,17 +18,15 @@ _VERDICTS = {
 def decision_line(decision: "Decision") -> str:
     if decision.reason == "locked":
         return "rejected: locked after too many mismatches"
-    return (
-        f"{_VERDICTS[decision.reason]}: score {decision.score:.2f}, "
-        f"threshold {decision.threshold:.2f} (judged on {', '.join(decision.evidence)})"
-    )
+    scores = _scores(decision.score, decision.threshold)
+    return f"{_VERDICTS[decision.reason]}: {scores} (judged on {', '.join(decision.evidence)})"
 
 
 def identification_line(found: "Identification") -> str:
     if not found.candidates:
         return "nobody: there are no writers to search"
     best = found.candidates[0]
-    scores = f"score {best.score:.2f}, threshold {best.threshold:.2f}"
+    scores = _scores(best.score, best.threshold)
     if found:
         return f"{best.writer}: {scores}"
     if best.score >= best.threshold:
@@ -40,3 +39,7 @@ def print_quality(quality: "Quality") -> None:
     say(f"consistency {consistency}, complexity {quality.complexity} turns")
     for warning in quality.warnings:
         note(f"warning: {warning}")
+
+
+def _scores(score: float, threshold: float) -> str:
+    return "score {}, threshold {}".format(*told_apart(score, threshold))

@@ -14,19 +14,20 @@ from paraph.formats import formulas
 if TYPE_CHECKING:
     from paraph.evaluation.results import Result
 
+_TEXTS, _NUMBERS = ("writer", "source", "probe", "kind"), ("draw", "distance", "score")
+HEADER = ("method", *_TEXTS, *_NUMBERS)
 _LONGEST_NAME = 60
 
 
 def write_table(results: Sequence["Result"], path: Path) -> None:
-    texts, numbers = ("writer", "source", "probe", "kind"), ("draw", "distance", "score")
     as_text = cache(formulas.guarded)  # The same few names fill millions of rows.
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         sheet = csv.writer(file)
-        sheet.writerow(("method", *texts, *numbers))
+        sheet.writerow(HEADER)
         for result in results:
             columns = vars(result.trials)
-            cells = [map(as_text, columns[name]) for name in texts]
-            cells += [columns[name].tolist() for name in numbers]
+            cells = [map(as_text, columns[name]) for name in _TEXTS]
+            cells += [columns[name].tolist() for name in _NUMBERS]
             sheet.writerows(zip(repeat(as_text(result.method)), *cells, strict=False))
 
 

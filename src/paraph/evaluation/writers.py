@@ -9,8 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from paraph.errors import CorpusError, InvalidArgument, LimitExceeded, UnusableSignature
-from paraph.formats.corpus import GENUINE as GENUINE
-from paraph.formats.corpus import RANDOM as RANDOM
 from paraph.formats.corpus import Corpus, Sample, read_corpus
 from paraph.matching import check_usable
 from paraph.methods import CalibratedMethod
