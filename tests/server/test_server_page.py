@@ -109,6 +109,15 @@ def test_each_mishap_is_put_into_words(visitor, page, service):
     visitor.look("offline")
 
 
+def test_a_key_that_gets_no_candidates_is_not_told_that_nobody_is_enrolled(page, service):
+    key = service.client.post("/v1/keys", json={"scopes": ["identify"]}).json()["secret"]
+    page.goto(f"{service.url}/#{key}")
+    visitor = Visitor(page)
+    visitor.choose("Who am I?")
+    visitor.submit(STRANGER, 2)
+    expect(page.locator("#explanation")).to_have_text("No enrolled writer is close enough.")
+
+
 def test_the_keyboard_reaches_everything_from_a_link_with_no_key(page, service):
     visitor, keyboard = Visitor(page), page.keyboard
     page.goto(service.url)

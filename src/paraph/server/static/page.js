@@ -1,7 +1,9 @@
 // The signing page: enrol, verify, and ask "who am I?".
 
 import "./paraph-pad.js";
-import { element, show, showDecision, showEnrollment, showProblem, showSearch } from "./results.js";
+import {
+  byId, element, show, showDecision, showEnrollment, showProblem, showSearch,
+} from "./results.js";
 import { call, hasKey, takeKeyFromLink, useKey } from "./service.js";
 
 const WANTED = 5; // References.
@@ -9,7 +11,6 @@ const WANTED = 5; // References.
 const { entrance, signing } = document.forms;
 const { mode, writer, submit } = signing.elements;
 const pad = signing.querySelector("paraph-pad");
-const byId = (id) => document.getElementById(id);
 
 // They are sent together, so that a person who gives up leaves nothing half enrolled.
 const references = [];

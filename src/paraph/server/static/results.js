@@ -1,6 +1,6 @@
 // Putting the service's answers into words. Everything goes in as text, never as HTML.
 
-const byId = (id) => document.getElementById(id);
+export const byId = (id) => document.getElementById(id);
 const isolated = (name) => `\u2068${name}\u2069`; // A right-to-left name must not turn the line.
 const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
 
@@ -55,8 +55,7 @@ export function showSearch({ writer, candidates }) {
     const caveat = "This is a search: only Verify confirms who signed.";
     show("good", `You look like ${isolated(writer)}`, caveat, candidates);
   } else {
-    const why = candidates.length ? "No enrolled writer is close enough." : "Nobody is enrolled.";
-    show("wary", "Nobody found", why, candidates);
+    show("wary", "Nobody found", "No enrolled writer is close enough.", candidates);
   }
 }
 
