@@ -1,4 +1,4 @@
-"""Which scale and which bar a decision is held to."""
+"""Which scale, which bar and which earlier signatures a decision is held to."""
 
 import math
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import paraph
-from paraph.matching import search
+from paraph.matching import replay, search
 from paraph.methods import resolve
 from paraph.methods.calibration import Scale
 from paraph.methods.tolerance import Tolerance
@@ -38,6 +38,10 @@ def test_a_score_that_is_not_finite_neither_matches_nor_names(templates, score, 
     assert templates[0].verify(GENUINE).reason == "mismatch"
     found = paraph.Gallery({"ana": templates[0]}).identify(GENUINE)
     assert (found.writer, found.candidates) == (None, ())
+
+
+def test_a_copy_of_a_reference_is_a_replay_whatever_else_was_seen(templates):
+    assert templates[0].verify(REFERENCES[2], seen=replay.sketch(GENUINE)[None]).reason == "replay"
 
 
 def test_a_template_that_gives_nan_does_not_hide_the_writer(templates):
