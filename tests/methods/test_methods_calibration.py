@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from paraph.errors import MethodError
+from paraph.errors import FormatError, MethodError
 from paraph.methods import CalibratedMethod, Pooling, catalog, resolve
 from paraph.methods.calibrated import fingerprint
 from paraph.methods.calibration import KNOTS, Scale
@@ -89,7 +89,7 @@ def test_a_damaged_file_is_refused_by_name(damage, words, tmp_path):
 
 def test_a_file_that_cannot_be_written_leaves_nothing_behind(tmp_path):
     (tmp_path / "folder").mkdir()
-    with pytest.raises(MethodError, match="cannot be written"):
+    with pytest.raises(FormatError, match=r"folder.*not a plain file"):
         resolve("tolerance").save(tmp_path / "folder")
     assert [path.name for path in tmp_path.iterdir()] == ["folder"]
 

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import paraph
 from paraph import distance
 from paraph.cli import app
-from paraph.errors import CorpusError, MethodError, MissingExtra
+from paraph.errors import CorpusError, MethodError, MissingExtra, ParaphError
 from paraph.evaluation import corpus_of, writers_of
 from paraph.evaluation.progress import silent
 from paraph.methods import resolve
@@ -146,3 +146,9 @@ def test_what_cannot_be_trained_is_refused_before_any_work(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(MissingExtra, match="train"):
         paraph.train(CORPUS)
+
+
+@pytest.mark.parametrize("settings", [{"width": 0}, {"width": 8.5}, {"seed": -1}])
+def test_a_recipe_out_of_range_is_refused(settings):
+    with pytest.raises(ParaphError, match=next(iter(settings))):
+        Recipe(**settings)

@@ -14,6 +14,7 @@ from paraph.signature import Evidence, Floats
 MAX_REFERENCES = 20
 KNOTS = (0.02, 0.1, 0.3, 0.6, 1.0, 1.4, 2.0)  # The scores at which a scale is fitted.
 _TINY = 1e-9  # Keeps the logarithm of a perfect match finite.
+_STRANGER_SHARE = 0.01  # Of random forgeries reach `Scale.stranger`.
 _MISNAMED = 0.01  # The share of strangers that identification may name.
 
 
@@ -94,7 +95,7 @@ class Scale:
 
     def search_threshold(self, threshold: float, templates: int) -> float:
         """Raise a threshold until a search of so many templates names at most 1 % of strangers."""
-        decades = math.log10(templates * 0.01 / _MISNAMED)
+        decades = math.log10(templates * _STRANGER_SHARE / _MISNAMED)
         needed = self.stranger + self.stranger_decade * decades
         # A smooth maximum, so that every added template counts.
         return float(np.logaddexp(threshold * math.log(10), needed * math.log(10)) / math.log(10))

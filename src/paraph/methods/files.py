@@ -2,13 +2,13 @@
 
 import json
 import os
-from contextlib import suppress
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from paraph.errors import MethodError, ParaphError
+from paraph.formats.writing import replace_file
 from paraph.methods.calibrated import CalibratedMethod
 from paraph.methods.calibration import Calibration, Pooling, Scale
 from paraph.methods.protocol import Method, Storable
@@ -31,14 +31,8 @@ def save(fitted: CalibratedMethod, path: str | os.PathLike[str]) -> None:
         | {"held_out": " ".join(sorted(fitted.fitted_on - fold.fitted_on))}
         for fold in fitted.folds
     ]
-    partial = Path(f"{os.fspath(path)}.partial")
-    try:
-        partial.write_text(json.dumps(document, separators=(",", ":"), allow_nan=False) + "\n")
-        partial.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
-        raise MethodError(f"{os.fspath(path)} cannot be written: {error.strerror}") from None
+    text = json.dumps(document, separators=(",", ":"), allow_nan=False)
+    replace_file(path, f"{text}\n".encode())
 
 
 def load(path: str | os.PathLike[str]) -> CalibratedMethod:

@@ -73,3 +73,9 @@ class Storable(ABC):
     def version(self) -> str:
         digest = hashlib.sha256(json.dumps(self.settings(), sort_keys=True).encode())
         return f"{self.name}-{self.revision}-{digest.hexdigest()[:12]}"
+
+
+def unit_vector(values: Floats) -> NDArray[np.float32]:
+    """Make a summary of length 1. A small last component allows for all being zero."""
+    vector = np.append(values, 1e-6)
+    return np.asarray(vector / np.linalg.norm(vector), dtype=np.float32)

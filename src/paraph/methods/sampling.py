@@ -1,11 +1,9 @@
-"""What the papers' two methods share: a bounded series of points, and checks on settings."""
+"""What the papers' two methods share: a bounded series of points."""
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from paraph.errors import MethodError
 from paraph.signature import Floats, Integers, Signature, steady_clock
 
 MAX_LENGTH = 2_000  # Points or symbols: 20 s of ink at 100 Hz.
@@ -54,20 +52,3 @@ def stroke_ends(stroke: Integers) -> tuple[Integers, Integers]:
     """Return the indices of each stroke's first and last points."""
     lifts = np.flatnonzero(stroke[1:] != stroke[:-1])
     return np.append(0, lifts + 1), np.append(lifts, len(stroke) - 1)
-
-
-def unit_vector(values: Floats) -> NDArray[np.float32]:
-    """Scale to length 1. A small last component keeps that possible when all are zero."""
-    vector = np.append(values, 1e-6)
-    return np.asarray(vector / np.linalg.norm(vector), dtype=np.float32)
-
-
-def number(name: str, value: object, least: float = 0, most: float = 1e6) -> float:
-    """Return a setting as a float, or refuse it."""
-    if not (isinstance(value, int | float | np.integer | np.floating) and least <= value <= most):
-        raise MethodError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
-    return float(value)
-
-
-def frequency(name: str, value: object) -> float | None:
-    return None if value is None else number(name, value, 1, 1_000)

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from paraph import distance
 from paraph.errors import MethodError
-from paraph.methods.protocol import Storable, Workers
-from paraph.methods.sampling import frequency, number, sample, unit_vector
+from paraph.methods.protocol import Storable, Workers, unit_vector
+from paraph.methods.sampling import sample
+from paraph.methods.settings import frequency, number
 from paraph.signature import Floats, Signature
 
 FEATURES = ("X", "Y", "P", "Vh", "Vv", "Vt", "Pch")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from statistics import NormalDist
 
 import numpy as np
 
@@ -21,9 +22,11 @@ from paraph.training.enrollments import DRAWS, USUAL_REFERENCES, Enrollments, en
 MIN_WRITERS = 5  # With fewer, the bound over writers means nothing.
 MIN_GENUINE = 3  # Two references to have a spread, and a probe.
 
-_POWERS = (0.3, 0.4, 0.5, 0.6, 0.7)
+_POWERS = (0.3, 0.55, 0.8)  # A few dozen writers cannot tell finer steps apart.
 _SPREAD_QUANTILES = (0.03, 0.5, 0.97)
-_STANDARD_ERRORS = 1.28  # A rate is fitted at its 90 % upper bound over writers.
+_SHARES = 10.0 ** -np.array(KNOTS)
+_DEVIATES = np.array([NormalDist().inv_cdf(share) for share in _SHARES])
+_STANDARD_ERRORS = 1.64  # A rate is fitted at its 95 % upper bound over writers.
 _HONEST_SETS_KEPT = 0.993
 
 
@@ -60,10 +63,11 @@ def _pooling(writers: Sequence[WriterDistances]) -> Pooling:
     least, typical, widest = _rounded(np.quantile(spreads, _SPREAD_QUANTILES).clip(min=1e-6))
 
     def separation(pooling: Pooling) -> float:
-        """The area under the ROC curve, which is steadier than the EER."""
-        genuine = np.sort(np.concatenate([each.genuine(pooling) for each in drawn]))
+        """The gap between the two kinds, in their standard deviations. It is steadier than EER."""
+        genuine = np.concatenate([each.genuine(pooling) for each in drawn])
         forged = np.concatenate([each.pooled(each.writer.skilled, pooling) for each in drawn])
-        return float(np.searchsorted(genuine, forged).sum())
+        genuine, forged = _logs(genuine), _logs(forged)
+        return float((forged.mean() - genuine.mean()) / (forged.std() + genuine.std() + 1e-9))
 
     return max((Pooling(least, typical, widest, power) for power in _POWERS), key=separation)
 
@@ -85,27 +89,49 @@ def _scales(
         }
         if len(forged[level]) < MIN_WRITERS:
             return {}
-    scales = {level: _bare_scale(_bounds(list(forged[level].values()))) for level in measured}
-    if Evidence.PRESSURE in scales:
-        scales |= _against_both_ways(scales, forged)
-    return {level: _completed(scales[level], drawn[level], poolings[level]) for level in measured}
+    bounds = {level: _bounds(list(forged[level].values())) for level in measured}
+    if Evidence.PRESSURE in bounds:
+        bounds |= _against_both_ways(bounds, forged)
+    return {
+        level: _completed(_bare_scale(bounds[level]), drawn[level], poolings[level])
+        for level in measured
+    }
 
 
 def _bounds(forged: Sequence[Floats]) -> Floats:
-    """Return, for each knot, the largest value that few enough of the forgeries come within.
+    """Return, for each knot, the largest distance that few enough of the forgeries come within.
 
     Each writer gives an array of shape (forgeries, draws). The rate has to hold for references
     from one sitting and for scattered ones, so the stricter kind counts.
     """
-    grid = np.quantile(np.concatenate(forged), np.geomspace(1e-4, 1, 600))
-    rates = np.zeros(len(grid))
+    bounds = []
     for kind in (slice(DRAWS), slice(DRAWS, None)):
-        own = [np.sort(each[:, kind], axis=None) for each in forged]
-        shares = np.array([np.searchsorted(each, grid, "right") / len(each) for each in own])
-        error = shares.std(axis=0, ddof=1) / np.sqrt(len(shares))
-        rates = np.maximum(rates, shares.mean(axis=0) + _STANDARD_ERRORS * error)
-    within = np.searchsorted(np.maximum.accumulate(rates), 10.0 ** -np.array(KNOTS), "right")
-    return np.asarray(grid[np.maximum(within - 1, 0)])
+        own = [each[:, kind].ravel() for each in forged]
+        bounds += [_modeled_bounds(own), _counted_bounds(own)]
+    return np.asarray(np.min(bounds, axis=0))
+
+
+def _modeled_bounds(forged: Sequence[Floats]) -> Floats:
+    """Fit a log-normal curve, and allow for its error over writers (by the jackknife).
+
+    The nearest forgeries are those of a few easy writers, whom a small corpus may lack. The curve
+    expects them from the spread of all the rest.
+    """
+    logs = np.split(_logs(np.concatenate(forged)), np.cumsum([len(each) for each in forged[:-1]]))
+    moments = np.array([[each.mean(), np.mean(each**2)] for each in logs])
+    others = len(logs) - 1
+    mean, square = ((moments.sum(axis=0) - moments) / others).T
+    bounds = mean[:, None] + np.sqrt((square - mean**2).clip(min=0))[:, None] * _DEVIATES
+    error = bounds.std(axis=0) * np.sqrt(others)
+    return np.asarray(np.exp(bounds.mean(axis=0) - _STANDARD_ERRORS * error))
+
+
+def _counted_bounds(forged: Sequence[Floats]) -> Floats:
+    """Count the forgeries, each writer's weighing alike, in case they do not follow the curve."""
+    weights = np.concatenate([np.full(len(each), 1 / len(each)) for each in forged])
+    return np.asarray(
+        np.quantile(np.concatenate(forged), _SHARES, weights=weights, method="inverted_cdf")
+    )
 
 
 def _bare_scale(distances: Floats) -> Scale:
@@ -116,21 +142,18 @@ def _bare_scale(distances: Floats) -> Scale:
 
 
 def _against_both_ways(
-    scales: Mapping[Evidence, Scale], forged: Mapping[Evidence, Mapping[str, Floats]]
-) -> dict[Evidence, Scale]:
-    """Tighten two scales, so that the rates hold if a forger tries with and without pressure."""
-    levels = (Evidence.TIMING, Evidence.PRESSURE)
-    best = [
-        np.maximum(*(scales[level].score(forged[level][name]) for level in levels))
-        for name in forged[Evidence.PRESSURE]
+    bounds: Mapping[Evidence, Floats], forged: Mapping[Evidence, Mapping[str, Floats]]
+) -> dict[Evidence, Floats]:
+    """Tighten two levels, so that the rates hold if a forger tries with and without pressure."""
+    pairs = [
+        (own, forged[Evidence.TIMING][name]) for name, own in forged[Evidence.PRESSURE].items()
     ]
-    needed = np.maximum(-_bounds([-scores for scores in best]), KNOTS)
-    tightened = {}
-    for level in levels:
-        known = scales[level].distances
-        trial = np.geomspace(known[0], known[-1] / 4, 4000)
-        tightened[level] = _bare_scale(np.interp(needed, scales[level].score(trial), trial))
-    return tightened
+    pressed, timed = (np.median(np.concatenate(side)) + 1e-9 for side in zip(*pairs, strict=True))
+    better = _bounds([np.minimum(a / pressed, b / timed) for a, b in pairs])
+    return {
+        level: np.minimum(bounds[level], better * unit)
+        for level, unit in ((Evidence.PRESSURE, pressed), (Evidence.TIMING, timed))
+    }
 
 
 def _completed(scale: Scale, drawn: Sequence[Enrollments], pooling: Pooling) -> Scale:
@@ -160,6 +183,11 @@ def _extended(known: Sequence[Scale]) -> Scale:
     trend = np.log(np.divide(known[-1].distances, known[half - 1].distances)).mean()
     factor = ((count + 1) / count) ** min(trend / np.log(count / half), 0)
     return replace(known[-1], distances=_rounded(factor * np.array(known[-1].distances)))
+
+
+def _logs(distances: Floats) -> Floats:
+    """Take logarithms with a floor, so that a stray copy does not set their spread."""
+    return np.asarray(np.log(distances.clip(min=np.median(distances) / 10 + 1e-9)))
 
 
 def _rounded(values: Floats) -> tuple[float, ...]:

@@ -13,8 +13,9 @@ from paraph import distance
 from paraph.errors import MethodError
 from paraph.methods.events.alphabet import EVENT_SETS, EVENTS, EventString, mask
 from paraph.methods.events.detection import detect, low_pass
-from paraph.methods.protocol import Storable, Workers
-from paraph.methods.sampling import MAX_LENGTH, frequency, number, sample, unit_vector
+from paraph.methods.protocol import Storable, Workers, unit_vector
+from paraph.methods.sampling import MAX_LENGTH, sample
+from paraph.methods.settings import frequency, number
 from paraph.signature import Floats, Signature
 
 _SUMMARY_PARTS = 8

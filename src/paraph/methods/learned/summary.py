@@ -11,7 +11,7 @@ import numpy as np
 
 from paraph.methods.learned.channels import Singles
 from paraph.methods.learned.network import DIMENSIONS
-from paraph.methods.sampling import unit_vector
+from paraph.methods.protocol import unit_vector
 
 # Chosen on SVC2004, each writer with a network that had not seen them.
 _PARTS = 6

@@ -17,9 +17,9 @@ from paraph.training.calibrating import Checked, calibrate_and_check
 from paraph.training.network import pupils
 from paraph.training.network.recipe import Recipe, Stage
 from paraph.training.population import Corpora, Population, fingerprints, skilled
+from paraph.training.scales import MIN_GENUINE
 
 _MIN_WRITERS = 8  # Fewer leave too few outside each fold to calibrate it on.
-_MIN_GENUINE = 3  # Two references, to have a spread, and a probe.
 _CALIBRATING = 500  # About how long that takes, in steps.
 
 
@@ -67,11 +67,11 @@ class Trainer:
     ) -> None:
         if find_spec("torch") is None:
             raise MissingExtra("training", "train")
-        self._writers = [each for each in population.writers if len(each.genuine) >= _MIN_GENUINE]
+        self._writers = [each for each in population.writers if len(each.genuine) >= MIN_GENUINE]
         if sum(bool(skilled(each)) for each in self._writers) < _MIN_WRITERS:
             raise CorpusError(
                 f"too few writers in {population.name} to train on: it takes {_MIN_WRITERS}, each "
-                f"with skilled forgeries and at least {_MIN_GENUINE} genuine signatures"
+                f"with skilled forgeries and at least {MIN_GENUINE} genuine signatures"
             )
         self._population, self._recipe = population, recipe
         self._checkpoints, self._progress = checkpoints, progress

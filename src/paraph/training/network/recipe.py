@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from paraph.evaluation.protocols import check_count
+from paraph.methods.settings import number
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -16,6 +19,11 @@ class Stage:
     steps: int
     rate: float = 0.002
     sharpness: float = 25.0
+
+    def __post_init__(self) -> None:
+        check_count("steps", self.steps, 0, 10**9)
+        number("rate", self.rate, most=1)
+        number("sharpness", self.sharpness)
 
 
 @dataclass(frozen=True)
@@ -32,3 +40,7 @@ class Recipe:
     generated: Stage = Stage(steps=18_000, sharpness=40.0)
     real: Stage = Stage(steps=600)
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_count("width", self.width, 1, 1024)
+        check_count("seed", self.seed, 0, 2**63 - 1)
