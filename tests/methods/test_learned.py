@@ -96,3 +96,9 @@ def test_verifying_needs_no_pytorch():
         assert "torch" not in sys.modules
     """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_every_signature_has_vectors_of_the_same_size():
+    encodings = [METHOD.encode(each) for each in (Writer(1).sign(0), Writer(2).forge(0))]
+    sizes = [np.sqrt(np.mean(METHOD.symbols(each)[:, :-1] ** 2)) for each in encodings]
+    assert sizes == pytest.approx([METHOD.weights["size"].item()] * 2, rel=1e-4)

@@ -26,7 +26,7 @@ from paraph.training.network.packing import Packed
 
 CPU = torch.device("cpu")
 CORPUS = generated(writers=8, genuine=4, forged=2)
-TINY = Recipe(width=8, generated=Stage(2), real=Stage(2))
+TINY = Recipe(width=8, generated=Stage(2), real=Stage(2), runs=2)
 
 
 def random_signals(lengths):
@@ -44,7 +44,7 @@ def test_packed_signatures_get_the_symbols_that_verifying_gives_each_alone():
     hidden = network.hidden_states(tensors(weights), packed.signals, packed)
     rows = torch.cat(network.vectors_and_gaps(tensors(weights), packed.signals, hidden, packed), 1)
     for each, start, length in zip(signals, packed.starts, packed.lengths, strict=True):
-        alone = network.symbols_of(weights, each)
+        alone = np.hstack(network.raw_symbols_of(weights, each))
         np.testing.assert_allclose(rows[start : start + length], alone, rtol=1e-3, atol=1e-3)
 
 

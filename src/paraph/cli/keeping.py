@@ -11,6 +11,7 @@ import typer
 from paraph.cli.common import print_json, print_table, progress_bar, report
 from paraph.cli.options import AsJson, MethodName, StoreLocation, WriterName
 from paraph.errors import InvalidArgument
+from paraph.report.numbers import counted
 
 if TYPE_CHECKING:
     from paraph.store import Enrollment, Store, WriterStatus
@@ -160,7 +161,7 @@ def reindex(
 
     with open_store(store, method, create=False) as opened, progress_bar("Summarising") as progress:
         count = opened.reindex(drop_others=drop_others, progress=progress)
-    report(as_json, f"summarised {count} writers; identify is ready", writers=count)
+    report(as_json, f"summarised {counted(count, 'writer')}; identify is ready", writers=count)
 
 
 def backup(
@@ -171,7 +172,7 @@ def backup(
     """Copy a live store to one encrypted file, and check the copy."""
     with existing(store) as opened:
         count = opened.backup(file)
-    line = f"backed up {count} writers to {file}; it opens only with the store's key"
+    line = f"backed up {counted(count, 'writer')} to {file}; it opens only with the store's key"
     report(as_json, line, file=file, writers=count)
 
 
@@ -184,7 +185,7 @@ def restore(
     import paraph.store
 
     count = paraph.store.restore(file, store)
-    report(as_json, f"restored {count} writers", file=file, writers=count)
+    report(as_json, f"restored {counted(count, 'writer')}", file=file, writers=count)
 
 
 def _state(status: "WriterStatus", template: "Enrollment") -> str:

@@ -7,6 +7,7 @@ import typer
 from paraph.cli.common import note, print_json, print_table, report
 from paraph.cli.keeping import existing
 from paraph.cli.options import AsJson, StoreLocation
+from paraph.report.numbers import counted
 
 app = typer.Typer(help="Manage API keys and the encryption key.", no_args_is_help=True)
 
@@ -71,5 +72,5 @@ def rotate(store: StoreLocation = None, as_json: AsJson = False) -> None:
     """Move the store to a new encryption key: the first in PARAPH_KEY, or else a new file."""
     with existing(store) as opened:
         count = opened.rotate_key()
-    line = f"moved {count} writers to the new key; keep the old one for old backups"
+    line = f"moved {counted(count, 'writer')} to the new key; keep the old one for old backups"
     report(as_json, line, writers=count)

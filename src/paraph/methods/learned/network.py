@@ -1,5 +1,6 @@
 """The network, defined once over a few operations that NumPy supplies here and PyTorch to train."""
 
+import math
 from collections.abc import Mapping
 from typing import Any, Protocol
 
@@ -41,6 +42,7 @@ def shapes(width: int) -> dict[str, tuple[int, ...]]:
         "output": (width, DIMENSIONS + 1),
         "output_bias": (DIMENSIONS + 1,),
         "shortcut": (CHANNELS, DIMENSIONS + 1),
+        "size": (1,),  # The usual `size_of` a signature's vectors. It is measured, not trained.
     }
 
 
@@ -66,9 +68,19 @@ def vectors_and_gaps(
 
 def symbols_of(weights: Mapping[str, Singles], signals: Singles) -> Singles:
     """Encode one signature's channels as a sequence for `distance.VectorCosts`."""
+    vectors, gaps = raw_symbols_of(weights, signals)
+    # Smaller vectors would lie nearer to everything, forgeries included.
+    return np.concatenate((vectors * (weights["size"] / size_of(vectors)), gaps), axis=1)
+
+
+def raw_symbols_of(weights: Mapping[str, Singles], signals: Singles) -> tuple[Singles, Singles]:
+    """Return one signature's vectors and gaps as training sees them."""
     ops = _OneSignature()
-    hidden = hidden_states(weights, signals, ops)
-    return np.concatenate(vectors_and_gaps(weights, signals, hidden, ops), axis=1)
+    return vectors_and_gaps(weights, signals, hidden_states(weights, signals, ops), ops)
+
+
+def size_of(vectors: Singles) -> float:
+    return math.sqrt(np.vdot(vectors, vectors) / vectors.size) + 1e-6
 
 
 class _OneSignature:

@@ -2,16 +2,19 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
+
+import numpy as np
 
 from paraph.errors import CorpusError, MethodError, MissingExtra
 from paraph.evaluation import FOLDS, Writer
 from paraph.evaluation.progress import Progress, silent
 from paraph.methods import CalibratedMethod, MethodSpec, resolve
 from paraph.methods.learned import Learned
+from paraph.methods.learned.channels import Singles
 from paraph.methods.protocol import Workers
 from paraph.training.calibrating import Checked, calibrate_and_check
 from paraph.training.network import pupils
@@ -75,7 +78,7 @@ class Trainer:
             )
         self._population, self._recipe = population, recipe
         self._checkpoints, self._progress = checkpoints, progress
-        self._done, self._total = 0, (FOLDS + 1) * recipe.real.steps + _CALIBRATING
+        self._done, self._total = 0, (FOLDS + 1) * recipe.runs * recipe.real.steps + _CALIBRATING
 
     def run(self, start: MethodSpec, *, folds: bool, workers: Workers | None) -> Checked:
         """Train and calibrate, and rate the security levels out of fold."""
@@ -98,31 +101,35 @@ class Trainer:
         recipe = self._recipe
         self._total += recipe.generated.steps
         start = Learned(untrained(recipe.width, recipe.seed))
-        return CalibratedMethod(self._descended(start, pupils.generated(), recipe.generated, ()))
+        weights = self._descended(start, pupils.generated(), recipe.generated, recipe.seed, ())
+        return CalibratedMethod(Learned(weights))
 
     def _fine_tuned(self, base: CalibratedMethod, held_out: Sequence[Writer]) -> CalibratedMethod:
         if not isinstance(base.method, Learned):
             raise MethodError(f"{base.name} has no network to train; `paraph tune` fits it")
         writers = [each for each in self._writers if each not in held_out]
         prints = fingerprints(writers)
-        method = self._descended(
-            base.method, pupils.real(writers), self._recipe.real, sorted(prints)
-        )
+        recipe, draw = self._recipe, pupils.real(writers)
+        seeds = range(recipe.seed * recipe.runs, (recipe.seed + 1) * recipe.runs)
+        runs = [
+            self._descended(base.method, draw, recipe.real, seed, sorted(prints)) for seed in seeds
+        ]
+        method = Learned({name: np.mean([run[name] for run in runs], axis=0) for name in runs[0]})
         seen = base.trained_on | prints
         return CalibratedMethod(method, fitted_on=seen, trained_on=seen)
 
     def _descended(
-        self, start: Learned, draw: pupils.Draw, stage: Stage, data: Sequence[str]
-    ) -> Learned:
+        self, start: Learned, draw: pupils.Draw, stage: Stage, seed: int, data: Sequence[str]
+    ) -> Mapping[str, Singles]:
         from paraph.training.network.descent import descend
 
-        seed, file = self._recipe.seed, None
+        file = None
         if self._checkpoints is not None:
             # Named for all that went into it, so that another training never resumes from it.
             digest = hashlib.sha256(repr((start.version, stage, seed, data)).encode())
             file = Path(self._checkpoints, f"{digest.hexdigest()[:16]}.npz")
             file.parent.mkdir(parents=True, exist_ok=True)
-        return Learned(descend(start.weights, draw, stage, seed, file, self._part(stage.steps)))
+        return descend(start.weights, draw, stage, seed, file, self._part(stage.steps))
 
     def _part(self, steps: int) -> Progress:
         before, self._done = self._done, self._done + steps

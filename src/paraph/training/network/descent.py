@@ -22,6 +22,8 @@ Weights = Mapping[str, Singles]
 _WRITERS = 3  # In each step.
 _WARM_UP = 30  # Steps.
 _SAVE_EVERY = 200  # Steps.
+_FIRST_SIZE = 0.4
+_SIZED_LESSONS = 20
 _DECAY = 0.05
 _MOMENTUM, _SQUARES, _AVERAGING = 0.93, 0.98, 0.99  # What each running mean keeps at a step.
 _PARTS = ("weight", "momentum", "square", "average")
@@ -36,8 +38,9 @@ def untrained(width: int, seed: int) -> Weights:
     }
     weights["output"] *= 0.1
     weights["output_bias"][-1] = 1
-    weights["shortcut"] = 0.4 * np.eye(*weights["shortcut"].shape)
+    weights["shortcut"] = _FIRST_SIZE * np.eye(*weights["shortcut"].shape)
     weights["shortcut"][:, -1] = 0
+    weights["size"][:] = _FIRST_SIZE
     return {name: each.astype(np.float32) for name, each in weights.items()}
 
 
@@ -57,7 +60,8 @@ def descend(
     start: Weights, draw: Draw, stage: Stage, seed: int, checkpoint: Path | None, progress: Progress
 ) -> Weights:
     """Train, from the checkpoint if there is one, and return a running mean of the weights."""
-    state = _State({"fluency": np.zeros_like(start["stem_bias"]), **start})
+    trained = {name: each for name, each in start.items() if name != "size"}
+    state = _State({"fluency": np.zeros_like(start["stem_bias"]), **trained})
     done = state.load(checkpoint) if checkpoint and checkpoint.exists() else 0
     for step in range(done, stage.steps):
         rng = np.random.default_rng([seed, step])
@@ -68,7 +72,16 @@ def descend(
         if checkpoint and ((step + 1) % _SAVE_EVERY == 0 or step + 1 == stage.steps):
             state.save(checkpoint, step + 1)
         progress(step + 1, stage.steps)
-    return {name: each.numpy(force=True) for name, each in state.parts["average"].items()}
+    weights = {name: each.numpy(force=True) for name, each in state.parts["average"].items()}
+    return weights | {"size": _usual_size(weights, draw, np.random.default_rng(seed))}
+
+
+def _usual_size(weights: Weights, draw: Draw, rng: np.random.Generator) -> Singles:
+    """Sizes are evened out only after training, which did better on unseen writers."""
+    drawn = (draw(0, 2, rng) for _ in range(_SIZED_LESSONS))
+    signals = (lesson(pupil, stranger, rng).signals[0] for pupil, stranger in drawn)
+    sizes = [network.size_of(network.raw_symbols_of(weights, each)[0]) for each in signals]
+    return np.array([np.mean(sizes)], np.float32)
 
 
 class _State:

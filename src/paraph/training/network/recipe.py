@@ -34,13 +34,16 @@ class Recipe:
         width: Hidden values for each symbol, when training starts afresh.
         generated: The first stage, on generated writers. Fine-tuning skips it.
         real: The second, on the corpus.
+        runs: Of the second stage, each from the same start. Their weights are averaged.
     """
 
     width: int = 64
     generated: Stage = Stage(steps=18_000, sharpness=40.0)
     real: Stage = Stage(steps=600)
+    runs: int = 3
     seed: int = 0
 
     def __post_init__(self) -> None:
         check_count("width", self.width, 1, 1024)
-        check_count("seed", self.seed, 0, 2**63 - 1)
+        check_count("runs", self.runs, 1, 100)
+        check_count("seed", self.seed, 0, 2**32)
