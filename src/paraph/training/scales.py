@@ -26,7 +26,7 @@ _POWERS = (0.3, 0.55, 0.8)  # A few dozen writers cannot tell finer steps apart.
 _SPREAD_QUANTILES = (0.03, 0.5, 0.97)
 _SHARES = 10.0 ** -np.array(KNOTS)
 _DEVIATES = np.array([NormalDist().inv_cdf(share) for share in _SHARES])
-_STANDARD_ERRORS = 1.64  # A rate is fitted at its 95 % upper bound over writers.
+_STANDARD_ERRORS = 1.28  # A rate is fitted at its 90 % upper bound over writers.
 _HONEST_SETS_KEPT = 0.993
 
 
