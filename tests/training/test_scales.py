@@ -51,9 +51,17 @@ def test_the_rates_hold_where_forgeries_are_not_log_normal():
     assert (passing(forged, bar * 0.9999) <= SHARES).all()
 
 
-@pytest.mark.parametrize("unit", [0.5, 2])
-def test_the_rates_hold_for_a_forger_who_tries_with_and_without_pressure(unit):
-    timed, pressed = np.random.default_rng(0).lognormal(0, 0.1, (2, 40, 50))
-    _, timing, pressure = bars(shape=timed, timing=timed * unit, pressure=pressed)
-    either = (timed[..., None] * unit < timing) | (pressed[..., None] < pressure)
+def test_a_long_tail_of_far_forgeries_does_not_raise_the_bar():
+    forged = 1 / np.random.default_rng(0).normal(1, 0.3, (100, 100)).clip(min=0.05)
+    (bar,) = bars(shape=forged)
+    assert (passing(forged, bar) > SHARES / 4).all()
+
+
+@pytest.mark.parametrize(("unit", "power"), [(0.5, 1), (2, 2), (1, 0.5)])
+def test_trying_with_and_without_pressure_gives_the_stated_rates_in_all(unit, power):
+    timed, pressed = np.random.default_rng(0).lognormal(0, 0.1, (2, 40, 100))
+    timed = unit * timed**power
+    _, timing, pressure = bars(shape=timed, timing=timed, pressure=pressed)
+    either = (timed[..., None] < timing) | (pressed[..., None] < pressure)
     assert (either.mean(axis=(0, 1)) <= SHARES).all()
+    assert (np.minimum(passing(timed, timing), passing(pressed, pressure)) > SHARES / 4).all()

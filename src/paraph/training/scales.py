@@ -5,6 +5,7 @@ from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
+from scipy.special import boxcox, inv_boxcox
 
 from paraph.errors import CorpusError
 from paraph.evaluation import WriterDistances
@@ -18,6 +19,7 @@ from paraph.methods.calibration import (
 )
 from paraph.signature import Evidence, Floats
 from paraph.training.enrollments import DRAWS, USUAL_REFERENCES, Enrollments, enrollments
+from paraph.training.yardstick import power_law
 
 MIN_WRITERS = 5  # With fewer, the bound over writers means nothing.
 MIN_GENUINE = 3  # Two references to have a spread, and a probe.
@@ -26,6 +28,9 @@ _POWERS = (0.3, 0.55, 0.8)  # A few dozen writers cannot tell finer steps apart.
 _SPREAD_QUANTILES = (0.03, 0.5, 0.97)
 _SHARES = 10.0 ** -np.array(KNOTS)
 _DEVIATES = np.array([NormalDist().inv_cdf(share) for share in _SHARES])
+_BOX_COX_POWERS = (0, -1, -2, -3)  # 0 is the logarithm.
+_MOST_SKEW = 0.75
+_NEAR_SIDE = (0.05, 0.5)  # The quantiles of forgeries at which two levels are matched.
 _STANDARD_ERRORS = 1.28  # A rate is fitted at its 90 % upper bound over writers.
 _HONEST_SETS_KEPT = 0.993
 
@@ -66,7 +71,7 @@ def _pooling(writers: Sequence[WriterDistances]) -> Pooling:
         """The gap between the two kinds, in their standard deviations. It is steadier than EER."""
         genuine = np.concatenate([each.genuine(pooling) for each in drawn])
         forged = np.concatenate([each.pooled(each.writer.skilled, pooling) for each in drawn])
-        genuine, forged = _logs(genuine), _logs(forged)
+        genuine, forged = np.log(_floored(genuine)), np.log(_floored(forged))
         return float((forged.mean() - genuine.mean()) / (forged.std() + genuine.std() + 1e-9))
 
     return max((Pooling(least, typical, widest, power) for power in _POWERS), key=separation)
@@ -115,15 +120,22 @@ def _modeled_bounds(forged: Sequence[Floats]) -> Floats:
     """Fit a log-normal curve, and allow for its error over writers (by the jackknife).
 
     The nearest forgeries are those of a few easy writers, whom a small corpus may lack. The curve
-    expects them from the spread of all the rest.
+    expects them from the spread of all the rest. Very far forgeries say nothing of the nearest, so
+    a long tail of those is first drawn in (Box and Cox).
     """
-    logs = np.split(_logs(np.concatenate(forged)), np.cumsum([len(each) for each in forged[:-1]]))
-    moments = np.array([[each.mean(), np.mean(each**2)] for each in logs])
-    others = len(logs) - 1
+    distances = _floored(np.concatenate(forged))
+    unit = np.median(distances)
+    for power in _BOX_COX_POWERS:
+        values = boxcox(distances / unit, power)
+        if np.mean((values - values.mean()) ** 3) <= _MOST_SKEW * values.std() ** 3:
+            break
+    own = np.split(values, np.cumsum([len(each) for each in forged[:-1]]))
+    moments = np.array([[each.mean(), np.mean(each**2)] for each in own])
+    others = len(own) - 1
     mean, square = ((moments.sum(axis=0) - moments) / others).T
     bounds = mean[:, None] + np.sqrt((square - mean**2).clip(min=0))[:, None] * _DEVIATES
-    error = bounds.std(axis=0) * np.sqrt(others)
-    return np.asarray(np.exp(bounds.mean(axis=0) - _STANDARD_ERRORS * error))
+    safe = bounds.mean(axis=0) - _STANDARD_ERRORS * bounds.std(axis=0) * np.sqrt(others)
+    return np.asarray(unit * inv_boxcox(safe.clip(max=values.max()), power))
 
 
 def _counted_bounds(forged: Sequence[Floats]) -> Floats:
@@ -145,14 +157,15 @@ def _against_both_ways(
     bounds: Mapping[Evidence, Floats], forged: Mapping[Evidence, Mapping[str, Floats]]
 ) -> dict[Evidence, Floats]:
     """Tighten two levels, so that the rates hold if a forger tries with and without pressure."""
-    pairs = [
-        (own, forged[Evidence.TIMING][name]) for name, own in forged[Evidence.PRESSURE].items()
-    ]
-    pressed, timed = (np.median(np.concatenate(side)) + 1e-9 for side in zip(*pairs, strict=True))
-    better = _bounds([np.minimum(a / pressed, b / timed) for a, b in pairs])
+    pressed = list(forged[Evidence.PRESSURE].values())
+    timed = [forged[Evidence.TIMING][name] for name in forged[Evidence.PRESSURE]]
+    factor, power = power_law(np.concatenate(timed), np.concatenate(pressed), _NEAR_SIDE)
+    better = _bounds(
+        [np.minimum(a, factor * b**power) for a, b in zip(pressed, timed, strict=True)]
+    )
     return {
-        level: np.minimum(bounds[level], better * unit)
-        for level, unit in ((Evidence.PRESSURE, pressed), (Evidence.TIMING, timed))
+        Evidence.PRESSURE: np.minimum(bounds[Evidence.PRESSURE], better),
+        Evidence.TIMING: np.minimum(bounds[Evidence.TIMING], (better / factor) ** (1 / power)),
     }
 
 
@@ -185,9 +198,9 @@ def _extended(known: Sequence[Scale]) -> Scale:
     return replace(known[-1], distances=_rounded(factor * np.array(known[-1].distances)))
 
 
-def _logs(distances: Floats) -> Floats:
-    """Take logarithms with a floor, so that a stray copy does not set their spread."""
-    return np.asarray(np.log(distances.clip(min=np.median(distances) / 10 + 1e-9)))
+def _floored(distances: Floats) -> Floats:
+    """Keep a stray copy from setting the spread of the logarithms."""
+    return distances.clip(min=np.median(distances) / 10 + 1e-9)
 
 
 def _rounded(values: Floats) -> tuple[float, ...]:

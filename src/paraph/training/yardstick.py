@@ -62,21 +62,29 @@ class Yardstick:
         chosen = fair or range(len(self._writers))
         if not chosen:
             return 1.0, 1.0
-        (low, high), (new_low, new_high) = (
-            np.quantile(np.concatenate([readings[at] for at in chosen]), _MARKS)
+        before, after = (
+            np.concatenate([readings[at] for at in chosen])
             for readings in map(self._read, (source, target))
         )
-        power = (new_high - new_low) / (high - low) if low < high and new_low < new_high else 1.0
-        return float(np.exp(new_high - power * high)), float(power)
+        return power_law(before, after, _MARKS)
 
     def _read(self, fit: CalibratedMethod) -> list[Floats]:
-        """Return the logarithms of each writer's distances."""
+        """Return each writer's distances."""
         if fit.version not in self._readings:
             encoder = Encoder(fit.method, self._evidence)
             blocks = [Block(encoder, *_few_pairs(writer)) for writer in self._writers]
             measured = measure(blocks, self._workers)
-            self._readings[fit.version] = [np.log(each.clip(min=1e-9)).ravel() for each in measured]
+            self._readings[fit.version] = [each.ravel() for each in measured]
         return self._readings[fit.version]
+
+
+def power_law(source: Floats, target: Floats, marks: tuple[float, float]) -> tuple[float, float]:
+    """Return the factor and the power that take two quantiles of `source` to those of `target`."""
+    (low, high), (new_low, new_high) = (
+        np.quantile(np.log(each.clip(min=1e-9)), marks) for each in (source, target)
+    )
+    power = (new_high - new_low) / (high - low) if low < high and new_low < new_high else 1.0
+    return float(np.exp(new_high - power * high)), float(power)
 
 
 def _few_pairs(writer: Writer) -> tuple[list[Signature], list[Signature]]:
