@@ -87,3 +87,10 @@ def test_a_mark_with_no_shape_copies_nothing(mark):
     assert not replay.copies(mark, sketches(OWN)).any()
     assert not replay.copies(OWN[0], sketches([mark])).any()
     assert replay.copies(mark, sketches(OWN)[:0]).shape == (0,)
+
+
+def test_a_slow_pad_does_not_disguise_a_quick_signature(corpora):
+    files = sorted((corpora / "sigcomp2009-nfi").rglob("NFI-056??056.hwr"))[:5]
+    own, rng = [paraph.read(file) for file in files], np.random.default_rng(0)
+    found = [replay.copies(disguised(each, rng), sketches(own)) for each in own]
+    assert np.array_equal(found, np.eye(5))

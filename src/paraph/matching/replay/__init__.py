@@ -17,7 +17,8 @@ _POINTS = 64
 SKETCH_SIZE = 2 * 2 * _POINTS  # Bytes: two outlines of x and y.
 
 # How much of an outline a copy may leave unexplained. benchmarks/guards.py measures both errors.
-_SAME_MOVEMENT = 0.03
+_SAME_MOVEMENT = 0.04
+_CROWDING = -0.042  # Among more sketches, one comes near by chance: 1,000 leave 0.03.
 _SAME_INK = 0.02
 _WORTH_FITTING = 0.2  # Even on the coarse grid of windows, a copy is nearer than this.
 _MOST_FITS = 3
@@ -51,7 +52,7 @@ def copies(probe: Signature, sketches: Sketches) -> NDArray[np.bool_]:
     for row in coarse.argsort()[:_MOST_FITS].tolist():
         if coarse[row] < _WORTH_FITTING and not found[row]:
             misfit = fitting.refine(timed, _WINDOWS[windows[row]], _SLIP / 2, movements[row])
-            found[row] = misfit < _SAME_MOVEMENT
+            found[row] = misfit < _SAME_MOVEMENT * len(movements) ** _CROWDING
     return found
 
 
