@@ -19,7 +19,7 @@ def test_a_new_model_gets_ready_by_itself_and_says_so_until_then(
 
     monkeypatch.setattr(summaries, "seal", held_up)
     monkeypatch.setattr(identifying, "WAITED_FOR", 0)
-    with client_with(method="events") as client:
+    with client_with(method="tolerance") as client:
         searcher = key("identify")
 
         def identify():

@@ -14,7 +14,7 @@ from paraph.distance.compiled import inlined
 from paraph.distance.layout import Table
 from paraph.distance.sweep import Weights, method
 
-FOLD = 8  # Channels of the reference that stay in registers while the probe goes by.
+FOLD = 10  # Channels of the reference that stay in registers while the probe goes by.
 
 _accumulate, _combine = method("accumulate"), method("combine")
 
@@ -54,8 +54,8 @@ def fold_cell(pricing: Any, table: Table, at: int, column: Any) -> Any:
 @inlined
 def _hold(b: Any, c: int, at: int) -> Any:
     return (
-        b[c + 0, at], b[c + 1, at], b[c + 2, at], b[c + 3, at],
-        b[c + 4, at], b[c + 5, at], b[c + 6, at], b[c + 7, at],
+        b[c + 0, at], b[c + 1, at], b[c + 2, at], b[c + 3, at], b[c + 4, at],
+        b[c + 5, at], b[c + 6, at], b[c + 7, at], b[c + 8, at], b[c + 9, at],
     )  # fmt: skip
 
 
