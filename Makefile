@@ -6,7 +6,7 @@ DEMO := .venv-demo/bin
 PEERS := .venv-peers/bin
 
 # `make bench BENCHMARKS=guards` runs any other script in benchmarks/.
-BENCHMARKS ?= kernels reading verifying gallery
+BENCHMARKS ?= kernels reading verifying interfaces explanations gallery
 
 PARAPH_CORPORA ?= ../shared/corpora
 SVC := $(addprefix $(PARAPH_CORPORA)/svc2004-,task1 task2 sample)
