@@ -13,7 +13,7 @@ from paraph.server.problems import Problem
 
 Result = TypeVar("Result")
 
-_QUICK_THREADS = 4  # Enough to overlap commits. More only fight for the interpreter.
+_QUICK_THREADS = 2  # One computes while the other commits. More only fight for the interpreter.
 _SOON = {"Retry-After": "1"}
 _UPLOAD_SECONDS = 30  # For every 4 MiB allowed.
 
