@@ -14,6 +14,8 @@ REACH = 4  # The farthest that one layer looks to either side, in symbols.
 
 _STEM_TAPS = 7
 _DILATIONS = (1, 2, REACH)
+# Multiplications that OpenBLAS does on one thread. More threads gain nothing here, and round apart.
+_UNTHREADED = 2**19 - 1
 _LEAST_GAP = 0.1  # No passage is free to add or leave out.
 
 
@@ -22,6 +24,8 @@ class Operations(Protocol):
 
     def convolve(self, rows: Any, kernel: Any, *, dilation: int = 1, stride: int = 1) -> Any:
         """Apply a centred kernel (taps, inputs, outputs), with zeros past a signature's ends."""
+
+    def multiply(self, rows: Any, matrix: Any) -> Any: ...
 
     def silu(self, rows: Any) -> Any: ...
 
@@ -61,8 +65,8 @@ def vectors_and_gaps(
     weights: Mapping[str, Any], signals: Any, hidden: Any, ops: Operations
 ) -> tuple[Any, Any]:
     """Return each symbol's vector, and a column of the costs to insert or delete them."""
-    rows = hidden @ weights["output"] + signals[::STRIDE] @ weights["shortcut"]
-    rows = rows + weights["output_bias"]
+    shortcut = ops.multiply(signals[::STRIDE], weights["shortcut"])
+    rows = ops.multiply(hidden, weights["output"]) + shortcut + weights["output_bias"]
     return rows[:, :DIMENSIONS], _LEAST_GAP + ops.softplus(rows[:, DIMENSIONS:])
 
 
@@ -84,6 +88,13 @@ def size_of(vectors: Singles) -> float:
 
 
 class _OneSignature:
+    def multiply(self, rows: Singles, matrix: Singles) -> Singles:
+        product = np.empty((len(rows), matrix.shape[1]), np.float32)
+        step = max(_UNTHREADED // matrix.size, 1)
+        for at in range(0, len(rows), step):
+            np.matmul(rows[at : at + step], matrix, out=product[at : at + step])
+        return product
+
     def convolve(
         self, rows: Singles, kernel: Singles, *, dilation: int = 1, stride: int = 1
     ) -> Singles:
@@ -97,7 +108,7 @@ class _OneSignature:
             (row * stride, row * dilation, item),
         )
         windows: Singles = np.ndarray(shape, np.float32, padded, strides=strides).copy()
-        return windows.reshape(-1, taps * inputs) @ kernel.reshape(-1, outputs)
+        return self.multiply(windows.reshape(-1, taps * inputs), kernel.reshape(-1, outputs))
 
     def silu(self, rows: Singles) -> Any:
         half = rows / 2

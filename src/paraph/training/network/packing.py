@@ -49,6 +49,9 @@ class Packed:
         )
         return image.permute(0, 2, 3, 1).flatten(0, 2)
 
+    def multiply(self, rows: Tensor, matrix: Tensor) -> Tensor:
+        return rows @ matrix
+
     def silu(self, rows: Tensor) -> Tensor:
         return functional.silu(rows)
 
