@@ -84,6 +84,12 @@ def test_weights_that_are_not_finite_are_refused():
         Learned(METHOD.weights | {"context": METHOD.weights["context"] * np.nan})
 
 
+@pytest.mark.parametrize("size", [0, -0.4])
+def test_a_size_that_is_not_positive_is_refused(size):
+    with pytest.raises(MethodError, match="positive"):
+        Learned(METHOD.weights | {"size": [size]})
+
+
 def test_the_shipped_methods_are_small():
     assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 5e6
 

@@ -14,6 +14,7 @@ from paraph.cli import app
 from paraph.errors import CorpusError, MethodError, MissingExtra, ParaphError
 from paraph.evaluation import corpus_of, writers_of
 from paraph.evaluation.progress import silent
+from paraph.formats.corpus import Corpus
 from paraph.methods import resolve
 from paraph.methods.learned import network
 from paraph.synthesis import Writer
@@ -152,3 +153,12 @@ def test_what_cannot_be_trained_is_refused_before_any_work(monkeypatch):
 def test_a_recipe_out_of_range_is_refused(settings):
     with pytest.raises(ParaphError, match=next(iter(settings))):
         Recipe(**settings)
+
+
+def test_other_forgeries_do_not_resume_from_the_same_checkpoints(tmp_path):
+    samples = [s if s.genuine else replace(s, signature=Writer(70).sign(0)) for s in CORPUS.samples]
+    first, second = (
+        paraph.train(corpus, recipe=replace(TINY, runs=1), checkpoints=tmp_path).version
+        for corpus in (CORPUS, Corpus("corrected", tuple(samples)))
+    )
+    assert first != second

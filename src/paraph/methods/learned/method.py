@@ -47,6 +47,8 @@ class Learned(Storable):
         }
         if not all(np.isfinite(each).all() for each in self.weights.values()):
             raise MethodError("the network's weights must be finite")
+        if self.weights["size"].item() <= 0:
+            raise MethodError("the network's size must be positive, or all signatures look alike")
 
     def settings(self) -> dict[str, Any]:
         weights = {

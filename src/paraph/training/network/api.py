@@ -13,6 +13,7 @@ from paraph.errors import CorpusError, MethodError, MissingExtra
 from paraph.evaluation import FOLDS, Writer
 from paraph.evaluation.progress import Progress, silent
 from paraph.methods import CalibratedMethod, MethodSpec, resolve
+from paraph.methods.calibrated import fingerprint
 from paraph.methods.learned import Learned
 from paraph.methods.learned.channels import Singles
 from paraph.methods.protocol import Workers
@@ -108,14 +109,12 @@ class Trainer:
         if not isinstance(base.method, Learned):
             raise MethodError(f"{base.name} has no network to train; `paraph tune` fits it")
         writers = [each for each in self._writers if each not in held_out]
-        prints = fingerprints(writers)
+        data = [fingerprint(s.signature) for w in writers for s in (*w.genuine, *skilled(w))]
         recipe, draw = self._recipe, pupils.real(writers)
         seeds = range(recipe.seed * recipe.runs, (recipe.seed + 1) * recipe.runs)
-        runs = [
-            self._descended(base.method, draw, recipe.real, seed, sorted(prints)) for seed in seeds
-        ]
+        runs = [self._descended(base.method, draw, recipe.real, seed, data) for seed in seeds]
         method = Learned({name: np.mean([run[name] for run in runs], axis=0) for name in runs[0]})
-        seen = base.trained_on | prints
+        seen = base.trained_on | fingerprints(writers)
         return CalibratedMethod(method, fitted_on=seen, trained_on=seen)
 
     def _descended(
