@@ -3,7 +3,6 @@
 python benchmarks/reading.py
 """
 
-import os
 import sys
 import time
 from contextlib import suppress
@@ -12,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from timing import CORPORA
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
@@ -23,7 +23,6 @@ from paraph.errors import LimitExceeded
 from paraph.formats import MAX_BYTES
 from paraph.formats.source import decoded
 
-CORPORA = Path(os.environ.get("PARAPH_CORPORA") or Path(__file__).parents[2] / "shared/corpora")
 USUAL = 250  # Points.
 
 

@@ -15,7 +15,7 @@ from paraph.matching import check_usable
 from paraph.methods import MAX_REFERENCES
 from paraph.store import enrolling, keeping
 from paraph.store.errors import AlreadyEnrolled
-from paraph.store.names import writer_name
+from paraph.store.names import check_whole, writer_name
 from paraph.store.records import Enrollment
 from paraph.store.vault import Vault
 
@@ -61,8 +61,7 @@ def enroll_corpus(
     from paraph.formats.corpus import GENUINE
 
     least = keeping.policy(store).min_references
-    if type(references) is not int or not least <= references <= MAX_REFERENCES:
-        raise InvalidArgument(f"references must be a whole number from {least} to {MAX_REFERENCES}")
+    check_whole(references, "references", least, MAX_REFERENCES)
     report = BulkReport()
     genuine: dict[str, list[Sample]] = defaultdict(list)
     for each in corpus.unreadable:

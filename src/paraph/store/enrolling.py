@@ -12,7 +12,7 @@ from paraph.store import audit, changes, summaries, templates
 from paraph.store.database import retrying
 from paraph.store.errors import AlreadyEnrolled, NotFound
 from paraph.store.idempotency import Request
-from paraph.store.names import device_label, writer_name
+from paraph.store.names import check_whole, device_label, writer_name
 from paraph.store.policy import Policy
 from paraph.store.records import Enrollment, Record, Roll
 from paraph.store.sealing import Cipher, random_id
@@ -48,8 +48,8 @@ def enroll(
         AlreadyEnrolled: The enrolment is finished, or was begun on another device.
         EnrollmentRefused: As in `paraph.enroll`. Its position counts stored references first.
     """
-    if expected is not None and not (type(expected) is int and 1 <= expected <= MAX_REFERENCES):
-        raise InvalidArgument(f"expected must be a whole number from 1 to {MAX_REFERENCES}")
+    if expected is not None:
+        check_whole(expected, "expected", 1, MAX_REFERENCES)
     action: _Action = "replace" if replace else "enroll"
     new = _listed(references)
     return _add(store, action, writer, new, device, bool(shape_only), expected, idempotency_key)

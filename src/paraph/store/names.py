@@ -1,4 +1,4 @@
-"""Checking the text that callers give a store."""
+"""Checking the text and the counts that callers give a store."""
 
 import re
 import unicodedata
@@ -7,6 +7,12 @@ from paraph.errors import InvalidArgument
 
 MAX_LENGTH = 256
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")  # Controls, and halves of characters.
+
+
+def check_whole(number: int, role: str, least: int, most: int) -> None:
+    """Take a plain int alone: the store keeps it as JSON, where True or NumPy's would not do."""
+    if type(number) is not int or not least <= number <= most:
+        raise InvalidArgument(f"{role} must be a whole number from {least} to {most:,}")
 
 
 def checked_text(text: str, role: str) -> str:

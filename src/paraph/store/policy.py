@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from paraph.errors import InvalidArgument
 from paraph.methods import MAX_REFERENCES
+from paraph.store.names import check_whole
 
 _DAY = 86_400
 _RANGES = {
@@ -42,9 +43,7 @@ class Policy:
         for name, value in changes.items():
             if name not in _RANGES:
                 raise InvalidArgument(f"{name!r} is not a setting: use {', '.join(_RANGES)}")
-            least, most = _RANGES[name]
-            if type(value) is not int or not least <= value <= most:
-                raise InvalidArgument(f"{name} must be a whole number from {least} to {most:,}")
+            check_whole(value, name, *_RANGES[name])
         return Policy(**asdict(self) | changes)
 
     def lock_after(self, mismatches: int) -> int:
