@@ -164,10 +164,9 @@ class _Gallery:
             best = fit.calibration.best_evidence if fit.calibration else Evidence.PRESSURE
             for draw, is_probe in enumerate(self.is_probe):
                 references = self.references[draw][writer]
-                most = min(self.rules.evidence, best, self.held[references].min())
+                most = Evidence(min(self.rules.evidence, best, self.held[references].min()))
                 levels = np.minimum(self.offered, most) * (wanted & is_probe)
-                # As in `Template.evidence_for`: no probe lowers the bar to shape alone.
-                for level in range(min(most, Evidence.TIMING), most + 1):
+                for level in range(most.least, most + 1):
                     if len(probes := np.flatnonzero(levels == level)):
                         yield _Job(draw, writer, references, fit, Evidence(level), probes)
 

@@ -30,6 +30,11 @@ class Evidence(IntEnum):
     def channels(self) -> tuple[str, ...]:
         return ("shape", "timing", "pressure")[:self]
 
+    @property
+    def least(self) -> "Evidence":
+        """The least that a template of this level judges: no probe lowers it to shape alone."""
+        return min(self, Evidence.TIMING)
+
     def restrict(self, signature: Signature) -> Signature:
         """Return what a method may see of a signature at this level."""
         if self is Evidence.SHAPE:

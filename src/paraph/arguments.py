@@ -1,0 +1,43 @@
+"""Checks at the door, on the kinds of argument that many public calls take."""
+
+import math
+import os
+from collections.abc import Callable
+from numbers import Integral
+from pathlib import Path
+
+from paraph.errors import InvalidArgument
+
+Progress = Callable[[int, int], None]  # Takes the work done and the total.
+
+
+def whole(name: str, value: object, least: int, most: float = math.inf) -> int:
+    """Return a whole number as a plain int, which JSON can hold where NumPy's would not do."""
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+        return int(value)
+    end = "up" if most == math.inf else f"to {most:,}"
+    raise InvalidArgument(f"{name} must be a whole number from {least} {end}")
+
+
+def flag(name: str, value: object) -> bool:
+    """Refuse what is merely true or false: "no" from a form would switch an option on."""
+    if isinstance(value, Integral) or type(value).__name__ in ("bool", "bool_"):  # Or NumPy's.
+        return bool(value)
+    raise InvalidArgument(f"{name} must be True or False, not {type(value).__name__}")
+
+
+def path(name: str, value: object) -> Path:
+    text = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if isinstance(text, str) and text and "\0" not in text:
+        return Path(text)
+    raise InvalidArgument(f"{name} must be a path")
+
+
+def silent(done: int, total: int) -> None:
+    """Show no progress."""
+
+
+def reporter(progress: Progress | None) -> Progress:
+    if progress is not None and not callable(progress):
+        raise InvalidArgument("progress must be a function of the work done and the total, or None")
+    return silent if progress is None else progress
