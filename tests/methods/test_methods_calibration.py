@@ -87,6 +87,15 @@ def test_a_damaged_file_is_refused_by_name(damage, words, tmp_path):
         resolve(tmp_path / "m.json")
 
 
+def test_editing_a_files_settings_takes_its_calibration_away(tmp_path):
+    document = json.loads((catalog.SHIPPED / "tolerance.json").read_text())
+    document["settings"]["delete"] = 0.01
+    (tmp_path / "m.json").write_text(json.dumps(document))
+    edited = resolve(tmp_path / "m.json")
+    assert edited.method.delete == 0.01
+    assert [each.calibration for each in (edited, *edited.folds)] == [None] * 5
+
+
 def test_a_file_that_cannot_be_written_leaves_nothing_behind(tmp_path):
     (tmp_path / "folder").mkdir()
     with pytest.raises(FormatError, match=r"folder.*not a plain file"):

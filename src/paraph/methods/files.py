@@ -58,7 +58,7 @@ def _fit_document(fit: CalibratedMethod, like: CalibratedMethod | None = None) -
     if like is None or (like.version, like.trained_on) != (fit.version, fit.trained_on):
         document |= {"revision": fit.method.revision, "settings": fit.method.settings()}
     if fit.calibration is not None:
-        document["calibration"] = _calibration_document(fit.calibration)
+        document["calibration"] = {"of": fit.version} | _calibration_document(fit.calibration)
     return document
 
 
@@ -85,15 +85,16 @@ def _parse(document: dict[str, Any]) -> CalibratedMethod:
     for fold in document["folds"]:
         held_out = fold["held_out"].split()
         retrained = "settings" in fold
+        own = _method(document["method"], fold) if retrained else method
         folds.append(
             CalibratedMethod(
-                _method(document["method"], fold) if retrained else method,
-                _calibration(fold.get("calibration")),
+                own,
+                _calibration(fold.get("calibration"), own),
                 fitted_on.difference(held_out),
                 trained_on=trained_on.difference(held_out) if retrained else trained_on,
             )
         )
-    calibration = _calibration(document.get("calibration"))
+    calibration = _calibration(document.get("calibration"), method)
     return CalibratedMethod(method, calibration, fitted_on, tuple(folds), trained_on)
 
 
@@ -106,8 +107,9 @@ def _method(name: str, document: dict[str, Any]) -> Method[Any]:
     return method
 
 
-def _calibration(document: dict[str, Any] | None) -> Calibration | None:
-    if document is None:
+def _calibration(document: dict[str, Any] | None, method: Method[Any]) -> Calibration | None:
+    """Settings that were edited give other distances, for which the scale would be unsafe."""
+    if document is None or document["of"] != method.version:
         return None
     levels = {Evidence[name.upper()]: level for name, level in document["levels"].items()}
     return Calibration(
