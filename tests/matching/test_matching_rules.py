@@ -141,6 +141,13 @@ def test_a_replay_keeps_its_score_and_is_rejected(template):
     assert template.verify(REFERENCES[3], threshold=-1000).reason is Reason.REPLAY
 
 
+def test_what_is_seen_must_be_sketches():
+    template, sketch = paraph.enroll(REFERENCES), replay.sketch(GENUINE)
+    for seen in (sketch, sketch[None] / 2, sketch[None, 1:], [GENUINE], "seen"):
+        with pytest.raises(errors.InvalidArgument, match="seen must be"):
+            template.verify(GENUINE, seen=seen)
+
+
 def test_what_is_not_the_whole_signature_is_rejected(template):
     rng = np.random.default_rng(0)
     probes = [marks.scribble(rng), marks.line(rng), marks.circle(rng)]

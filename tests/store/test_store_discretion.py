@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 from store.kit import ANA, STRANGER, dump, signatures, signed
 
@@ -18,6 +20,28 @@ def test_an_unknown_writer_is_rejected_audited_and_stays_so_on_a_retry(store):
     assert attempt() == first
     with pytest.raises(IdempotencyConflict):
         attempt("ana")
+
+
+def test_erasure_finds_every_attempt_that_was_not_judged(empty):
+    def attempt(context, writer="ana", probe=None, **options):
+        options |= {"context": context, "idempotency_key": context}
+        with suppress(UnusableSignature):
+            empty.verify_discreetly(writer, probe or signed(ANA, 5), **options)
+
+    attempt("unknown")
+    empty.enroll("ana", signatures(ANA, 2))
+    attempt("unready")
+    empty.enroll("ana", signed(ANA, 2))
+    attempt("no such device", device="phone")
+    attempt("untimed", probe=signed(ANA, 5).replace(t=None))
+    attempt("another's", "ben")
+    theirs = [each.context for each in empty.audit("ana") if each.action == "verify"]
+    assert theirs == ["untimed", "no such device", "unready"]
+    empty.erase("ana")
+    assert [each.context for each in empty.audit() if each.context] == ["another's"]
+    rows = dump(empty)
+    assert sum(any((r.sealed, r.context_tag, r.claimed_tag)) for r in rows["paraph_audit"]) == 1
+    assert len(rows["paraph_answers"]) == 1
 
 
 def test_a_probe_with_no_time_is_accepted_or_else_gets_one_error(store):

@@ -17,8 +17,8 @@ from paraph.store import (
     NotFound,
     StoreUnavailable,
     WrongKey,
+    audit,
     database,
-    erasure,
     generate_key,
     open_store,
     restore,
@@ -151,29 +151,27 @@ def test_erasure_leaves_only_bare_audit_records(store):
     assert len(store.audit("ana")) == 1
 
 
-@pytest.mark.parametrize("large", [False, True])
-def test_erasure_leaves_nothing_in_a_sqlite_file_or_journal(tmp_path, monkeypatch, large):
+def test_erasure_leaves_nothing_in_a_sqlite_file_or_journal(tmp_path):
     path, rng = tmp_path / "s.db", np.random.default_rng(0)
-    if large:
-        monkeypatch.setattr(erasure, "REBUILT_BYTES", 0)
     with opened(path) as store, opened(path):
         store.enroll("ana", signatures(ANA, 3))
         records = [Record(random_id(), str(n), Cipher.random()) for n in range(120)]
         with store.database.writing() as connection:  # Rows that grow, so that SQLite moves them.
+            settings = store.settings(connection)
             for record in records:
                 store.insert(connection, record)
                 History().extended(connection, record, rng.integers(0, 99, 256, np.int8))
             for record in records * 3:
                 ids = [random_id()] * rng.integers(40)
                 store.save_rolls(connection, record, [Roll(None, ids, False, 0)])
+                audit.log(store, connection, settings, "verify", record, context=random_id())
         for name in ("ana", *map(str, range(0, 120, 6))):
             owner, tables = store.status(name).id, dump(store)
             (row,) = (row for row in tables.pop("paraph_writers") if row.id == owner)
             del tables["paraph_changes"]
-            traces = [row.wrapped_key, row.tag.encode()]
-            if not large:
-                rows = [row for rows in tables.values() for row in rows if owner in row]
-                traces += [each.sealed[:24] for each in (row, *rows)]
+            rows = [row for rows in tables.values() for row in rows if owner in row]
+            traces = [row.wrapped_key, row.tag.encode(), *(r.sealed[:24] for r in (row, *rows))]
+            traces += [r.context_tag.encode() for r in rows if getattr(r, "context_tag", None)]
             assert row.wrapped_key in on_disk(path)
             store.erase(name)
             content = on_disk(path)

@@ -56,7 +56,7 @@ def enroll(
 ) -> None:
     """Store a writer's signatures as their references. Three are enough, and five are better."""
     from paraph.formats import read
-    from paraph.store import MissingStore, check_enrollment, open_store
+    from paraph.store import open_for_enrollment, open_store
 
     if add and (replace or expected is not None):
         raise InvalidArgument("--add goes with neither --replace nor --expected")
@@ -64,25 +64,13 @@ def enroll(
     if Path(writer).suffix == files[0].suffix != "" and os.path.isfile(writer):  # noqa: PTH113
         raise InvalidArgument(f"{writer} is a file: give the writer's name before the files")
     new = [read(file, **reading) for file in files]
-    try:
-        opened = open_store(store, method, create=False)
-    except MissingStore:
-        if add:
-            raise
-        check_enrollment(writer, new, method, device=device, shape_only=shape_only)
-        opened = open_store(store, method)
-    with opened:
-        if add:
-            done = opened.add_references(writer, new, device=device, shape_only=shape_only)
-        else:
-            done = opened.enroll(
-                writer,
-                new,
-                device=device,
-                shape_only=shape_only,
-                expected=expected,
-                replace=replace,
-            )
+    options: dict[str, Any] = {"device": device, "shape_only": shape_only}
+    if add:
+        with open_store(store, method, create=False) as opened:
+            done = opened.add_references(writer, new, **options)
+    else:
+        with open_for_enrollment(store, writer, new, method, **options) as opened:
+            done = opened.enroll(writer, new, expected=expected, replace=replace, **options)
     if as_json:
         print_json(done.to_dict())
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from paraph.arguments import flag
 from paraph.errors import EnrollmentRefused, InvalidArgument
 from paraph.matching import oddities
 from paraph.matching.quality import complexity
@@ -34,6 +35,7 @@ def enroll(
     """
     if not isinstance(references, Iterable) or isinstance(references, str | bytes):
         raise InvalidArgument("references must be a list of signatures; see paraph.read")
+    shape_only, check = flag("shape_only", shape_only), flag("check", check)
     references = tuple(references)
     if not 1 <= len(references) <= MAX_REFERENCES:
         count = len(references)

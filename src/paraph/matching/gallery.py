@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from paraph.arguments import flag
 from paraph.errors import InvalidArgument
 from paraph.matching.search import SMALL, Entries, Identification, Search
 from paraph.matching.summaries import Summaries, Summary
@@ -49,7 +50,7 @@ class Gallery:
                 writers, only those whose summaries are most like the probe's are aligned.
         """
         search = Search(probe, security, threshold, top, workers)
-        if exhaustive or len(self) <= SMALL:
+        if flag("exhaustive", exhaustive) or len(self) <= SMALL:
             return search.exhaustively(list(self._entries), self._fetch)
         return search.by_shortlist(self._summaries, self._fetch)
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from paraph.errors import InvalidArgument
+from paraph.arguments import whole
 from paraph.matching.decision import Security, threshold_for
 from paraph.matching.summaries import Summaries
 from paraph.matching.template import Template, untimed
@@ -73,8 +73,7 @@ class Search:
         workers: Workers,
     ) -> None:
         self._bar, self._rising = threshold_for(security, threshold), threshold is None
-        if not isinstance(top, int) or top < 1:
-            raise InvalidArgument("top must be a whole number from 1")
+        top = whole("top", top, 1)
         check_usable(probe, "the probe")
         self._probe, self._top, self._workers = probe, top, workers
         self._encodings: dict[tuple[str, Evidence], Any] = {}

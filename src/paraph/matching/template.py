@@ -1,6 +1,7 @@
 """A writer's references, prepared for comparison."""
 
 import math
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from paraph.errors import MethodError, UnusableSignature
+from paraph.errors import InvalidArgument, MethodError, UnusableSignature
 from paraph.matching import replay
 from paraph.matching.decision import Decision, Reason, threshold_for
 from paraph.matching.quality import Quality, complexity
@@ -62,6 +63,7 @@ class Template:
         self.references = tuple(references)
         self.method = method
         self.evidence = min(evidence, method.calibration.best_evidence)
+        self.between: dict[Evidence, Floats] = {}  # Measured so far, or recalled by a store.
         self._calibration = method.calibration
         self._prepared: dict[Evidence, Prepared] = {}
 
@@ -86,6 +88,8 @@ class Template:
         """
         bar = threshold_for(security, threshold)
         check_usable(probe, "the probe")
+        if seen is not None and not replay.are_sketches(seen):
+            raise InvalidArgument("seen must be an array with one replay.sketch in each row")
         evidence = self.evidence_for(probe)
         if evidence is None:
             raise untimed(probe)
@@ -110,13 +114,15 @@ class Template:
     def evidence_for(self, probe: Signature) -> Evidence | None:
         """Return what this probe is judged on, or None if it would lower the bar to shape alone."""
         evidence = min(self.evidence, Evidence.shared_by([probe]))
-        return None if evidence is Evidence.SHAPE < self.evidence else evidence
+        return evidence if evidence >= self.evidence.least else None
 
     def prepared(self, evidence: Evidence) -> Prepared:
         if evidence not in self._prepared:
             method = self.method.method
             encodings = [method.encode(evidence.restrict(each)) for each in self.references]
-            between = method.distances(encodings, encodings)
+            if (between := self.between.get(evidence)) is None:
+                between = method.distances(encodings, encodings, workers=os.cpu_count() or 1)
+                self.between[evidence] = between
             self._prepared[evidence] = Prepared(
                 encodings,
                 between,

@@ -5,7 +5,6 @@ from paraph.store.audit import AuditRecord
 from paraph.store.backups import restore
 from paraph.store.bulk import BulkReport, Refusal
 from paraph.store.discretion import Verdict
-from paraph.store.enrolling import check_enrollment
 from paraph.store.errors import (
     AlreadyEnrolled,
     DamagedStore,
@@ -21,7 +20,7 @@ from paraph.store.identifying import StoredIdentification
 from paraph.store.keyring import generate_key
 from paraph.store.policy import Policy
 from paraph.store.records import Enrollment, WriterStatus
-from paraph.store.store import Store, open_store
+from paraph.store.store import Store, open_for_enrollment, open_store
 from paraph.store.verifying import StoredDecision
 
 __all__ = [
@@ -46,8 +45,8 @@ __all__ = [
     "Verdict",
     "WriterStatus",
     "WrongKey",
-    "check_enrollment",
     "generate_key",
+    "open_for_enrollment",
     "open_store",
     "restore",
 ]

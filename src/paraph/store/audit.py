@@ -6,6 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from paraph.arguments import whole
 from paraph.errors import InvalidArgument
 from paraph.store.names import checked_text, writer_name
 from paraph.store.records import Record
@@ -14,6 +15,7 @@ from paraph.store.sealing import random_id
 from paraph.store.vault import Settings, Vault
 
 _INSERT = audit.insert().inline()
+_LARGEST = 2**63 - 1  # That a database takes.
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ def log(
     *,
     outcome: str | None = None,
     context: str | None = None,
+    claimed_tag: str | None = None,
     **details: object,
 ) -> str:
     """Add a record, and return its id. The writer, if there is one, must be locked."""
@@ -67,6 +70,7 @@ def log(
         "writer_id": record and record.id,
         "context_tag": context and settings.cipher.tag("context", context),
         "sealed": cipher.seal_json({"context": context, **details}, f"audit {record_id}"),
+        "claimed_tag": claimed_tag,
     }
     connection.execute(_INSERT, row)
     return record_id
@@ -89,8 +93,9 @@ def read(
         since: A time. One with no zone is local.
         before: The `number` of the last record of the page before.
     """
-    if not all(type(each) is int and 0 <= each < 2**63 for each in (limit, before or 0)):
-        raise InvalidArgument("limit and before must be whole numbers from 0")
+    limit = whole("limit", limit, 0, _LARGEST)
+    if before is not None:
+        before = whole("before", before, 0, _LARGEST)
     if not isinstance(since, datetime | None):
         raise InvalidArgument("since must be a datetime")
     with store.database.snapshot() as connection:

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import sqlalchemy as sa
 
+from paraph import arguments
 from paraph.errors import StoreError
 from paraph.store import audit, keeping, schema, setup
 from paraph.store.database import Database, Location
@@ -21,9 +22,10 @@ _BATCH = 200  # Rows in memory at once.
 
 def backup(store: Vault, path: str | os.PathLike[str]) -> int:
     """Copy one moment of a live store to a new file, check it, and return the number of writers."""
-    if os.path.lexists(path):
-        raise StoreError(f"{os.fspath(path)} exists, and a backup never overwrites a file")
-    with drafting(Path(path).absolute()) as draft, closing(Database(draft)) as copy:
+    file = arguments.path("the backup", path)
+    if os.path.lexists(file):
+        raise StoreError(f"{file} exists, and a backup never overwrites a file")
+    with drafting(file.absolute()) as draft, closing(Database(draft)) as copy:
         with store.database.snapshot() as source, copy.writing() as target:
             setup.upgrade(copy, target)
             _copy(source, target)

@@ -1,10 +1,10 @@
 """Enrolling every writer of a folder, a zip or a manifest."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from paraph.arguments import Progress, flag, instance, reporter, whole
 from paraph.errors import (
     EnrollmentRefused,
     InvalidArgument,
@@ -15,7 +15,7 @@ from paraph.matching import check_usable
 from paraph.methods import MAX_REFERENCES
 from paraph.store import enrolling, keeping
 from paraph.store.errors import AlreadyEnrolled
-from paraph.store.names import check_whole, writer_name
+from paraph.store.names import writer_name
 from paraph.store.records import Enrollment
 from paraph.store.vault import Vault
 
@@ -48,7 +48,7 @@ def enroll_corpus(
     references: int = MAX_REFERENCES,
     device: str | None = None,
     shape_only: bool = False,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress | None = None,
 ) -> BulkReport:
     """Enrol each new writer of a `read_corpus` result from their first good, genuine signatures.
 
@@ -58,10 +58,12 @@ def enroll_corpus(
     Args:
         references: The most to take of each writer.
     """
-    from paraph.formats.corpus import GENUINE
+    from paraph.formats.corpus import GENUINE, Corpus
 
+    corpus = instance("corpus", corpus, Corpus)
+    shape_only, progress = flag("shape_only", shape_only), reporter(progress)
     least = keeping.policy(store).min_references
-    check_whole(references, "references", least, MAX_REFERENCES)
+    references = whole("references", references, least, MAX_REFERENCES)
     report = BulkReport()
     genuine: dict[str, list[Sample]] = defaultdict(list)
     for each in corpus.unreadable:

@@ -82,15 +82,24 @@ def _turn_away(
     key: str | None,
     outcome: str,
 ) -> StoredDecision:
-    """Audit an attempt that was not judged, and answer its retries as those of any other."""
+    """Audit an attempt that was not judged, and answer its retries as those of any other.
+
+    It goes under its writer or, if nobody has the name yet, under the name's tag. Either way,
+    erasing them finds it.
+    """
     with vault.database.writing() as connection:
-        settings = vault.settings(connection)
+        settings, record = vault.search(connection, name)
+        record = record and vault.lock(connection, record)
+        claimed = None if record else settings.tag(name)
         request = Request.of(vault, settings, key, [probe], "verify", name, device, context)
-        if request and (answer := request.first_answer(connection, None)):
+        if request and (answer := request.first_answer(connection, record)):
             return StoredDecision.from_dict(answer)
-        logged = audit.log(vault, connection, settings, "verify", outcome=outcome, context=context)
+        logged = audit.log(
+            vault, connection, settings, "verify", record, outcome=outcome, context=context,
+            claimed_tag=claimed,
+        )  # fmt: skip
         decision = StoredDecision(Reason.MISMATCH, math.nan, 0, math.nan, (), logged, context, None)
         if request:
-            request.keep(connection, None, decision.to_dict())
+            request.keep(connection, record, decision.to_dict(), claimed)
         retention.sweep_if_due(vault, connection, settings.policy)
     return decision

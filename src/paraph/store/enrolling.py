@@ -5,14 +5,15 @@ from dataclasses import replace as changed
 from typing import Literal
 
 from paraph import matching
+from paraph.arguments import flag, whole
 from paraph.errors import EnrollmentRefused, InvalidArgument
-from paraph.methods import MAX_REFERENCES, MethodSpec
+from paraph.methods import MAX_REFERENCES
 from paraph.signature import Signature
-from paraph.store import audit, changes, summaries, templates
+from paraph.store import audit, changes, distances, summaries, templates
 from paraph.store.database import retrying
 from paraph.store.errors import AlreadyEnrolled, NotFound
 from paraph.store.idempotency import Request
-from paraph.store.names import check_whole, device_label, writer_name
+from paraph.store.names import device_label, writer_name
 from paraph.store.policy import Policy
 from paraph.store.records import Enrollment, Record, Roll
 from paraph.store.sealing import Cipher, random_id
@@ -49,10 +50,10 @@ def enroll(
         EnrollmentRefused: As in `paraph.enroll`. Its position counts stored references first.
     """
     if expected is not None:
-        check_whole(expected, "expected", 1, MAX_REFERENCES)
-    action: _Action = "replace" if replace else "enroll"
+        expected = whole("expected", expected, 1, MAX_REFERENCES)
+    action: _Action = "replace" if flag("replace", replace) else "enroll"
     new = _listed(references)
-    return _add(store, action, writer, new, device, bool(shape_only), expected, idempotency_key)
+    return _add(store, action, writer, new, device, shape_only, expected, idempotency_key)
 
 
 def add_references(
@@ -66,23 +67,7 @@ def add_references(
 ) -> Enrollment:
     """Extend a known writer's template, or begin one for a further device."""
     new = _listed(references)
-    return _add(
-        store, "add_references", writer, new, device, bool(shape_only), None, idempotency_key
-    )
-
-
-def check_enrollment(
-    writer: str,
-    references: Iterable[Signature],
-    method: MethodSpec = None,
-    *,
-    device: str | None = None,
-    shape_only: bool = False,
-) -> None:
-    """Raise what a new store's `enroll` would, so that none is made for a refused enrolment."""
-    writer_name(writer)
-    device_label(device)
-    matching.enroll(references, method, shape_only=shape_only)
+    return _add(store, "add_references", writer, new, device, shape_only, None, idempotency_key)
 
 
 @retrying
@@ -95,27 +80,26 @@ def remove_references(store: Vault, writer: str, ids: Collection[str]) -> None:
     """
     if not isinstance(ids, Collection) or not all(isinstance(each, str) for each in ids):
         raise InvalidArgument("ids must be a list of the references' ids")
-    with store.database.writing() as connection:
+    with store.database.snapshot() as connection:
         settings, record = store.find(connection, writer_name(writer))
+        stored = templates.read_references(connection, record)
+
+    if not ids or not set(ids) <= set(stored):
+        raise NotFound(f"{record.name!r} has no such reference")
+    removed = [each for roll in record.rolls.values() for each in roll.references if each in ids]
+    kept = _without(record, removed, settings.policy)
+    shortened = [roll for roll in kept if roll != record.rolls[roll.device]]
+    measured = [(roll, templates.measured(store, roll, stored)) for roll in shortened]
+    summarized = summaries.seal(store, record, kept, stored)
+
+    with store.database.writing() as connection:
         store.lock(connection, record)
-        own = [each for roll in record.rolls.values() for each in roll.references]
-        if not ids or not set(ids) <= set(own):
-            raise NotFound(f"{record.name!r} has no such reference")
-        kept = []
-        for roll in record.rolls.values():
-            if left := [each for each in roll.references if each not in ids]:
-                kept.append(changed(roll, references=left))
-                _refuse_crippling([roll], kept[-1:], settings.policy)
-        if not kept:
-            raise EnrollmentRefused("that would leave no references; erase the writer instead")
-        _refuse_crippling(record.rolls.values(), kept, settings.policy)
-        removed = [each for each in own if each in ids]
-        summarized = summaries.seal(
-            store, record, kept, templates.read_references(connection, record)
-        )
         templates.retire_references(connection, record, removed)
         store.save_rolls(connection, record, kept)
         summaries.replace(store, connection, record, summarized)
+        distances.drop_outdated(connection, record, kept)
+        for roll, template in measured:
+            distances.keep(connection, record, roll, template)
         audit.log(store, connection, settings, "remove_references", record, removed=removed)
         changes.announce(connection, [record.id])
 
@@ -132,6 +116,7 @@ def _add(
     key: str | None,
 ) -> Enrollment:
     name, device = writer_name(writer), device_label(device)
+    shape_only = flag("shape_only", shape_only)
     with vault.database.snapshot() as connection:
         look_up = vault.find if action == "add_references" else vault.search
         settings, known = look_up(connection, name)
@@ -143,14 +128,14 @@ def _add(
 
     policy = settings.policy
     start = _starting_roll(record, action, device, shape_only, expected, policy)
-    references = [*(stored[each] for each in start.references), *signatures]
-    quality = matching.enroll(references, vault.method, shape_only=start.shape_only).quality
+    earlier = [stored[each] for each in start.references]
+    template = _checked(vault, earlier, signatures, start.shape_only)
     new = {random_id(): signature for signature in signatures}
     remaining = max(start.remaining - len(new), 0)
     roll = changed(start, references=[*start.references, *new], remaining=remaining)
     displaced = record.rolls.get(roll.device) if action == "replace" else None
     _refuse_crippling([displaced] if displaced else [], [roll], policy)
-    enrollment = record.enrollment(roll, policy, quality)
+    enrollment = record.enrollment(roll, policy, template.quality)
     rolls = list((record.rolls | {roll.device: roll}).values())
     summarized = summaries.seal(vault, record, rolls, stored | new)
 
@@ -164,6 +149,8 @@ def _add(
         templates.write_references(connection, record, new)
         vault.save_rolls(connection, record, rolls)
         summaries.replace(vault, connection, record, summarized)
+        distances.drop_outdated(connection, record, rolls)
+        distances.keep(connection, record, roll, template)
         audit.log(vault, connection, settings, action, record, device=roll.device, added=list(new))
         if request:
             request.keep(connection, record, enrollment.to_dict())
@@ -197,6 +184,31 @@ def _starting_roll(
     if shape_only > roll.shape_only or any(each.shape_only != roll.shape_only for each in others):
         raise EnrollmentRefused("a writer's references must be all shape_only, or none")
     return roll
+
+
+def _checked(
+    vault: Vault, earlier: list[Signature], new: list[Signature], shape_only: bool
+) -> matching.Template:
+    try:
+        return matching.enroll([*earlier, *new], vault.method, shape_only=shape_only)
+    except EnrollmentRefused as error:
+        if not earlier:
+            raise
+        hint = f"counting the {len(earlier)} already stored; to start again, use --replace"
+        raise EnrollmentRefused(f"{error} ({hint})", error.position) from None
+
+
+def _without(record: Record, removed: list[str], policy: Policy) -> list[Roll]:
+    """Return the templates that a removal leaves, unless it would leave too little."""
+    kept = []
+    for roll in record.rolls.values():
+        if left := [each for each in roll.references if each not in removed]:
+            kept.append(changed(roll, references=left))
+            _refuse_crippling([roll], kept[-1:], policy)
+    if not kept:
+        raise EnrollmentRefused("that would leave no references; erase the writer instead")
+    _refuse_crippling(record.rolls.values(), kept, policy)
+    return kept
 
 
 def _refuse_crippling(before: Iterable[Roll], after: Iterable[Roll], policy: Policy) -> None:

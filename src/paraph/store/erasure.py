@@ -1,4 +1,4 @@
-"""Removing a writer, or what has expired, so that nothing readable is left."""
+"""Removing a writer, or what has expired, so that nothing is left."""
 
 from typing import TYPE_CHECKING
 
@@ -14,8 +14,7 @@ from paraph.store.vault import Vault
 if TYPE_CHECKING:
     from paraph.store.store import Store
 
-_OWNED = (schema.references, schema.summaries, schema.sketches, schema.probes, schema.answers)
-REBUILT_BYTES = 100 * 2**20  # A larger file takes too long to rebuild while others wait.
+_OWNED = (schema.references, schema.summaries, schema.distances, schema.sketches, schema.probes)
 
 
 @retrying
@@ -29,8 +28,10 @@ def erase(store: "Store", writer: str) -> str:
         settings, record = store.find(connection, writer_name(writer))
         store.lock(connection, record)
         audit.log(store, connection, settings, "erase", record)
-        own = schema.audit.update().where(schema.audit.c.writer_id == record.id)
-        connection.execute(own.values(sealed=None, context_tag=None))
+        tag = settings.tag(record.name)
+        own = schema.audit.update().where(_naming(schema.audit, record.id, tag))
+        connection.execute(own.values(sealed=None, context_tag=None, claimed_tag=None))
+        connection.execute(schema.answers.delete().where(_naming(schema.answers, record.id, tag)))
         for table in _OWNED:
             connection.execute(table.delete().where(table.c.writer_id == record.id))
         connection.execute(schema.writers.delete().where(schema.writers.c.id == record.id))
@@ -56,31 +57,25 @@ def prune(store: Vault) -> int:
         with store.database.writing() as connection:
             deleted = retention.sweep(store, connection, store.settings(connection).policy)
         total += deleted
-    scrub(store.database, whole=True)
+    scrub(store.database)
     return total
 
 
-def scrub(database: Database, *, whole: bool = False) -> None:
+def scrub(database: Database) -> None:
     """Clear a SQLite file and its journal of deleted rows.
 
     SQLite zeroes a row that it deletes, but not the copies left when it moved the row between
-    pages. So the file is rebuilt or, if it is large, the one table that holds writers' keys.
+    pages. Any table or index may hold some, so the whole file is rebuilt.
     """
     if database.path is None:
         return
-    if whole or database.path.stat().st_size <= REBUILT_BYTES:
-        with database.reading() as connection:
-            connection.exec_driver_sql("VACUUM")
-    else:
-        with database.writing() as connection:
-            _rebuild_writers(connection)
     with database.reading() as connection:
+        connection.exec_driver_sql("VACUUM")
         if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
             raise StoreUnavailable("a long read, such as a backup, is holding the journal")
 
 
-def _rebuild_writers(connection: sa.Connection) -> None:
-    connection.exec_driver_sql("CREATE TEMP TABLE kept AS SELECT * FROM paraph_writers")
-    connection.exec_driver_sql("DELETE FROM paraph_writers")
-    connection.exec_driver_sql("INSERT INTO paraph_writers SELECT * FROM kept")
-    connection.exec_driver_sql("DROP TABLE kept")
+def _naming(table: sa.Table, writer_id: str, tag: str) -> sa.ColumnElement[bool]:
+    """Choose a writer's rows, and those of attempts on their name before they had it."""
+    earlier = table.c.writer_id.is_(None) & (table.c.claimed_tag == tag)
+    return (table.c.writer_id == writer_id) | earlier

@@ -65,11 +65,17 @@ class Request:
                 return answer
         raise IdempotencyConflict("this idempotency key was used for another request")
 
-    def keep(self, connection: sa.Connection, record: Record | None, answer: object) -> None:
+    def keep(
+        self,
+        connection: sa.Connection,
+        record: Record | None,
+        answer: object,
+        claimed_tag: str | None = None,
+    ) -> None:
         connection.execute(_EXPIRED, {"id": self.id, "time": self.now - KEPT_SECONDS})
         sealed = (record or self).cipher.seal_json([self.digest, answer], f"answer {self.id}")
         row = {"id": self.id, "writer_id": record and record.id, "at": self.now, "sealed": sealed}
-        connection.execute(_INSERT, row)
+        connection.execute(_INSERT, row | {"claimed_tag": claimed_tag})
 
 
 def _ink_digest(signature: Signature) -> list[str | None]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
+from paraph.arguments import flag
 from paraph.matching import Identification
 from paraph.matching.search import Entries, Search
 from paraph.matching.summaries import Summaries
@@ -22,7 +23,7 @@ from paraph.store.vault import Vault
 if TYPE_CHECKING:
     from paraph.store.store import Store
 
-WAITED_FOR = 200  # Writers with no summary that a search makes up for itself, in about a second.
+WAITED_FOR = 200  # Writers with no summary that a search makes up for itself, in a few seconds.
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def identify(
     search = Search(probe, security, threshold, top, workers)
     context = optional_text(context, "the context")
     fetch = _Fetch(store, search)
-    if exhaustive:
+    if flag("exhaustive", exhaustive):
         with store.database.reading() as connection:
             everyone = connection.scalars(sa.select(schema.writers.c.id)).all()
         found = search.exhaustively(everyone, fetch)

@@ -64,7 +64,8 @@ def configure(store: Vault, **changes: int) -> Policy:
         settings = store.locked_settings(connection)
         changed = settings.policy.changed(**changes)
         connection.execute(schema.settings.update().values(policy=changed.to_json()))
-        audit.log(store, connection, settings, "configure", changes=changes)
+        logged = {name: getattr(changed, name) for name in changes}
+        audit.log(store, connection, settings, "configure", changes=logged)
     return changed
 
 

@@ -1,4 +1,4 @@
-"""Checking the text and the counts that callers give a store."""
+"""Checking the text that callers give a store."""
 
 import re
 import unicodedata
@@ -7,12 +7,6 @@ from paraph.errors import InvalidArgument
 
 MAX_LENGTH = 256
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")  # Controls, and halves of characters.
-
-
-def check_whole(number: int, role: str, least: int, most: int) -> None:
-    """Take a plain int alone: the store keeps it as JSON, where True or NumPy's would not do."""
-    if type(number) is not int or not least <= number <= most:
-        raise InvalidArgument(f"{role} must be a whole number from {least} to {most:,}")
 
 
 def checked_text(text: str, role: str) -> str:
@@ -24,7 +18,7 @@ def checked_text(text: str, role: str) -> str:
 
 
 def optional_text(text: str | None, role: str) -> str | None:
-    return None if text in (None, "") else checked_text(text, role)
+    return None if isinstance(text, str | None) and not text else checked_text(text, role)
 
 
 def writer_name(name: str) -> str:

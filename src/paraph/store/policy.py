@@ -4,9 +4,9 @@ import json
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 
+from paraph.arguments import whole
 from paraph.errors import InvalidArgument
 from paraph.methods import MAX_REFERENCES
-from paraph.store.names import check_whole
 
 _DAY = 86_400
 _RANGES = {
@@ -43,7 +43,7 @@ class Policy:
         for name, value in changes.items():
             if name not in _RANGES:
                 raise InvalidArgument(f"{name!r} is not a setting: use {', '.join(_RANGES)}")
-            check_whole(value, name, *_RANGES[name])
+            changes[name] = whole(name, value, *_RANGES[name])
         return Policy(**asdict(self) | changes)
 
     def lock_after(self, mismatches: int) -> int:

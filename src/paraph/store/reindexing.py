@@ -1,13 +1,14 @@
-"""Making the summaries that a new model lacks, while the store stays in use."""
+"""Making the summaries and distances that a new model lacks, while the store stays in use."""
 
 import logging
 import random
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
+from paraph.arguments import Progress, flag, reporter
 from paraph.errors import ParaphError
-from paraph.store import changes, schema, summaries, templates
+from paraph.store import changes, distances, schema, summaries, templates
 from paraph.store.errors import Overtaken
 from paraph.store.vault import Vault
 
@@ -19,23 +20,24 @@ def reindex(
     store: Vault,
     *,
     drop_others: bool = False,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress | None = None,
 ) -> int:
     """Summarise the writers that the store's method has not, and return how many this call did.
 
     It can be cut short and called again, and processes that call it together share the work.
 
     Args:
-        drop_others: Then delete other methods' summaries, such as an earlier model's.
+        drop_others: Then delete what is kept for other methods, such as an earlier model.
     """
+    drop_others, progress = flag("drop_others", drop_others), reporter(progress)
     missing, made = _missing(store), 0
     for done, count in enumerate(summarizing(store, missing), 1):
         made += count
         progress(min(done * _BATCH, len(missing)), len(missing))
     if drop_others:
-        others = schema.summaries.c.method != store.method.version
         with store.database.writing() as connection:
-            connection.execute(schema.summaries.delete().where(others))
+            for table in (schema.summaries, schema.distances):
+                connection.execute(table.delete().where(table.c.method != store.method.version))
     return made
 
 
@@ -90,12 +92,18 @@ def _summarize(vault: Vault, ids: list[str]) -> int:
         summaries.seal(vault, record, record.rolls.values(), ink)
         for record, ink in zip(records, inks, strict=True)
     ]
+    measured = [
+        [(roll, templates.measured(vault, roll, ink)) for roll in record.rolls.values()]
+        for record, ink in zip(records, inks, strict=True)
+    ]
     made = []
     with vault.database.writing() as connection:
-        for record, own in zip(records, sealed, strict=True):
+        for record, own, rolls in zip(records, sealed, measured, strict=True):
             with suppress(Overtaken):  # Erased, or summarised by whoever changed the references.
                 vault.lock(connection, record)
                 summaries.add(vault, connection, record, own)
+                for roll, template in rolls:
+                    distances.keep(connection, record, roll, template)
                 made.append(record.id)
         if made:
             changes.announce(connection, made)

@@ -68,6 +68,15 @@ summaries = sa.Table(
     _required("sealed", sa.LargeBinary),
 )
 
+distances = sa.Table(
+    "paraph_distances",
+    metadata,
+    _owner(primary_key=True),
+    _required("method", sa.Text, primary_key=True),  # Its version.
+    _required("tag", sa.Text, primary_key=True),  # Of the references and the level of evidence.
+    _required("sealed", sa.LargeBinary),
+)
+
 changes = sa.Table(
     "paraph_changes",
     metadata,
@@ -88,9 +97,10 @@ answers = sa.Table(
     "paraph_answers",
     metadata,
     _required("id", sa.Text, primary_key=True),  # A tag of the actor and the idempotency key.
-    _owner(index=True, nullable=True),  # Nobody's, if the claimed writer could not be judged.
+    _owner(index=True, nullable=True),
     _required("at", sa.Double, index=True),
     _required("sealed", sa.LargeBinary),
+    sa.Column("claimed_tag", sa.Text),  # As in the audit.
 )
 
 audit = sa.Table(
@@ -105,6 +115,7 @@ audit = sa.Table(
     sa.Column("writer_id", sa.Text, index=True),  # No foreign key: it outlives the writer.
     sa.Column("context_tag", sa.Text),
     sa.Column("sealed", sa.LargeBinary),
+    sa.Column("claimed_tag", sa.Text),  # Of a name that nobody had, for a later erasure to find.
     sa.Index(
         "ix_paraph_audit_context_tag",
         "context_tag",

@@ -2,11 +2,16 @@
 
 import copy
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Self
 
+from paraph.arguments import flag
+from paraph.errors import InvalidArgument
+from paraph.matching import enroll
 from paraph.methods import MethodSpec, resolve
+from paraph.signature import Signature
 from paraph.store import (
     audit,
     backups,
@@ -25,9 +30,10 @@ from paraph.store import (
 from paraph.store.api_keys import ApiKeys
 from paraph.store.cache import Cache
 from paraph.store.database import Database, Location
+from paraph.store.errors import MissingStore
 from paraph.store.index import Index
 from paraph.store.keyring import Keyring
-from paraph.store.names import checked_text
+from paraph.store.names import checked_text, device_label, writer_name
 from paraph.store.vault import Vault
 
 
@@ -122,11 +128,34 @@ def open_store(
         WrongKey: The key is missing, or is not this store's. No fresh one is ever made for it.
         StoreError: It is not a store, or a newer release wrote it. It is left untouched.
     """
+    if not (isinstance(cache_megabytes, Real) and cache_megabytes >= 0):
+        raise InvalidArgument("cache_megabytes must be a number from 0")
+    if not callable(clock):
+        raise InvalidArgument("clock must be a function that gives the time")
     fitted = None if method is None else resolve(method)
     store = Store(Database(location), Keyring(key), fitted, Cache(cache_megabytes), clock)
     try:
-        setup.prepare(store, create=create)
+        setup.prepare(store, create=flag("create", create))
     except BaseException:
         store.close()
         raise
     return store
+
+
+def open_for_enrollment(
+    location: Location,
+    writer: str,
+    references: Sequence[Signature],
+    method: MethodSpec = None,
+    *,
+    device: str | None = None,
+    shape_only: bool = False,
+) -> Store:
+    """Open a store, but make none, nor its key, for an enrolment that it would refuse."""
+    try:
+        return open_store(location, method, create=False)
+    except MissingStore:
+        writer_name(writer)
+        device_label(device)
+        enroll(references, method, shape_only=shape_only)
+    return open_store(location, method)

@@ -1,5 +1,6 @@
 """Templates, derived from the stored references by whichever method the store was opened with."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,9 +10,9 @@ import sqlalchemy as sa
 from paraph.matching import Template, enroll
 from paraph.matching.replay import Sketches
 from paraph.signature import Signature, steady_clock
-from paraph.store import history, schema
+from paraph.store import distances, history, schema
 from paraph.store.errors import DamagedStore, Overtaken
-from paraph.store.records import Record
+from paraph.store.records import Record, Roll
 from paraph.store.vault import Vault
 
 _OWN = schema.references.select().where(schema.references.c.writer_id == sa.bindparam("writer"))
@@ -25,6 +26,7 @@ class Templates:
     sealed: bytes
     by_device: dict[str | None, Template]
     removed: Sketches
+    stored: dict[str | None, int]  # How many of each one's matrices the store holds.
 
     @cached_property
     def size(self) -> int:
@@ -35,6 +37,13 @@ class Templates:
         """Return those of the other references: a copy is a replay under any device's label."""
         others = [each.sketches for label, each in self.by_device.items() if label != device]
         return np.concatenate([self.removed, *others])
+
+    def keep_distances(self, connection: sa.Connection, record: Record, roll: Roll) -> None:
+        """Store what a template has had to measure, if anything. The writer must be locked."""
+        template = self.by_device[roll.device]
+        if len(template.between) > self.stored[roll.device]:
+            self.stored[roll.device] = len(template.between)
+            distances.keep(connection, record, roll, template)
 
 
 def cached(vault: Vault, record: Record) -> Templates | None:
@@ -67,18 +76,26 @@ def load_many(
 def _derive(vault: Vault, connection: sa.Connection, record: Record) -> Templates:
     references = read_references(connection, record)
     removed = history.of_removed(connection, record)
-    by_device = {
-        device: enroll(
-            [references[each] for each in roll.references],
-            vault.method,
-            shape_only=roll.shape_only,
-            check=False,  # They passed once. A new model must not turn a writer out.
-        )
-        for device, roll in record.rolls.items()
-    }
-    templates = Templates(record.sealed, by_device, removed)
+    by_device = {device: of(vault, roll, references) for device, roll in record.rolls.items()}
+    for device, template in by_device.items():
+        distances.recall(connection, record, record.rolls[device], template)
+    stored = {device: len(template.between) for device, template in by_device.items()}
+    templates = Templates(record.sealed, by_device, removed, stored)
     vault.cache.put(record.id, templates)
     return templates
+
+
+def of(vault: Vault, roll: Roll, references: Mapping[str, Signature]) -> Template:
+    """The references passed the checks once, and a new model must not turn a writer out."""
+    own = [references[each] for each in roll.references]
+    return enroll(own, vault.method, shape_only=roll.shape_only, check=False)
+
+
+def measured(vault: Vault, roll: Roll, references: Mapping[str, Signature]) -> Template:
+    """Return a template with the matrix that most probes need, for the store to keep."""
+    template = of(vault, roll, references)
+    template.prepared(template.evidence)
+    return template
 
 
 def read_references(connection: sa.Connection, record: Record) -> dict[str, Signature]:

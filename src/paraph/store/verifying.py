@@ -80,7 +80,8 @@ def verify(
     request = Request.of(store, settings, idempotency_key, [probe], "verify", name, device, context)
     roll = _ready_roll(record, device, settings.policy)
     wait = record.retry_after(store.clock())
-    decision = _locked(bar) if wait else _judge(store, record, roll, history, probe, bar)
+    own = None if wait else templates.load(store, record)
+    decision = _judge(own, roll, history, probe, bar) if own else _locked(bar)
     sketch = replay.sketch(probe) if decision else None
 
     with store.database.writing() as connection:
@@ -105,6 +106,8 @@ def verify(
             _keep_probe(connection, record, decision_id, probe, now)
         if request:
             request.keep(connection, record, stored.to_dict())
+        if own:
+            own.keep_distances(connection, record, roll)
         retention.sweep_if_due(store, connection, settings.policy)
     store.cache.put(record.id, history)
     return stored
@@ -133,9 +136,8 @@ def _ready_roll(record: Record, device: str | None, policy: Policy) -> Roll:
 
 
 def _judge(
-    vault: Vault, record: Record, roll: Roll, history: History, probe: Signature, bar: float
+    own: templates.Templates, roll: Roll, history: History, probe: Signature, bar: float
 ) -> Decision:
-    own = templates.load(vault, record)
     seen = np.concatenate((own.sketches_beside(roll.device), history.sketches()))
     return own.by_device[roll.device].verify(probe, threshold=bar, seen=seen)
 

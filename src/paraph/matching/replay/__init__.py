@@ -40,6 +40,14 @@ def sketch(signature: Signature) -> Sketches:
     return values.round().astype(np.int8).ravel()
 
 
+def are_sketches(value: object) -> bool:
+    return (
+        isinstance(value, np.ndarray)
+        and value.dtype == np.int8
+        and value.shape[1:] == (SKETCH_SIZE,)
+    )
+
+
 def copies(probe: Signature, sketches: Sketches) -> NDArray[np.bool_]:
     """Tell which of the sketches, one to a row, the probe is a copy of."""
     from paraph.matching.replay import fitting

@@ -55,18 +55,32 @@ def upgrade() -> None:
         _required("sealed", sa.LargeBinary),
     )
     op.create_table(
+        "paraph_distances",
+        _owner(primary_key=True),
+        _required("method", sa.Text, primary_key=True),
+        _required("tag", sa.Text, primary_key=True),
+        _required("sealed", sa.LargeBinary),
+    )
+    op.create_table(
         "paraph_changes",
         _required("number", sa.BigInteger, primary_key=True, autoincrement=False),
         _required("writer_id", sa.Text),
     )
-    for expiring in ("paraph_probes", "paraph_answers"):
-        op.create_table(
-            expiring,
-            _required("id", sa.Text, primary_key=True),
-            _owner(index=True, nullable=expiring == "paraph_answers"),
-            _required("at", sa.Double, index=True),
-            _required("sealed", sa.LargeBinary),
-        )
+    op.create_table(
+        "paraph_probes",
+        _required("id", sa.Text, primary_key=True),
+        _owner(index=True),
+        _required("at", sa.Double, index=True),
+        _required("sealed", sa.LargeBinary),
+    )
+    op.create_table(
+        "paraph_answers",
+        _required("id", sa.Text, primary_key=True),
+        _owner(index=True, nullable=True),
+        _required("at", sa.Double, index=True),
+        _required("sealed", sa.LargeBinary),
+        sa.Column("claimed_tag", sa.Text),
+    )
     op.create_table(
         "paraph_audit",
         _required("number", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
@@ -78,6 +92,7 @@ def upgrade() -> None:
         sa.Column("writer_id", sa.Text, index=True),
         sa.Column("context_tag", sa.Text),
         sa.Column("sealed", sa.LargeBinary),
+        sa.Column("claimed_tag", sa.Text),
     )
     with_context = sa.text("context_tag IS NOT NULL")
     op.create_index(
