@@ -5,9 +5,11 @@ import os
 from collections.abc import Callable
 from numbers import Integral
 from pathlib import Path
+from typing import TypeVar
 
 from paraph.errors import InvalidArgument
 
+T = TypeVar("T")
 Progress = Callable[[int, int], None]  # Takes the work done and the total.
 
 
@@ -24,6 +26,12 @@ def flag(name: str, value: object) -> bool:
     if isinstance(value, Integral) or type(value).__name__ in ("bool", "bool_"):  # Or NumPy's.
         return bool(value)
     raise InvalidArgument(f"{name} must be True or False, not {type(value).__name__}")
+
+
+def instance(name: str, value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise InvalidArgument(f"{name} must be of type {kind.__name__}, not {type(value).__name__}")
+    return value
 
 
 def path(name: str, value: object) -> Path:

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
@@ -125,11 +125,7 @@ def train(
     file = _method_file(output, "learned-trained.json", corpora)
     checkpoints = file.with_name(f"{file.name}.checkpoints")
     population = _population(corpora, **reading)
-    recipe = Recipe(seed=seed)
-    if steps is not None:
-        recipe = replace(recipe, real=replace(recipe.real, steps=steps))
-    if generated_steps is not None:
-        recipe = replace(recipe, generated=replace(recipe.generated, steps=generated_steps))
+    recipe = Recipe(seed=seed).with_steps(real=steps, generated=generated_steps)
     with progress_bar("Training") as progress:
         trainer = Trainer(population, recipe, checkpoints, progress)
         note(f"training on {len(population.writers)} writers, with checkpoints in {checkpoints}")

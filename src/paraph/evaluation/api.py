@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from paraph import arguments
 from paraph.errors import CorpusError, InvalidArgument
 from paraph.evaluation import protocols
 from paraph.evaluation.comparing import compare
 from paraph.evaluation.custom import AnyMethod, method_for
-from paraph.evaluation.progress import Progress, in_parts, silent
+from paraph.evaluation.progress import Progress, in_parts
 from paraph.evaluation.results import Difference, Evaluation, Result, Scored
 from paraph.evaluation.score_files import is_score_file, read_scores
 from paraph.evaluation.scoring import Rules, score
@@ -41,7 +42,7 @@ def evaluate(
     against: ScorePath | Sequence[ScorePath] = (),
     distances: bool = False,
     workers: Workers | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Evaluation:
     """Measure error rates with the scores that `Template.verify` would give.
 
@@ -69,11 +70,14 @@ def evaluate(
     Raises:
         CorpusError: No writer has enough signatures, or a method was fitted on all of them.
     """
-    if protocol not in ("first", "random"):
+    if str(protocol) not in ("first", "random"):
         raise InvalidArgument(f"protocol must be first or random, not {protocol!r}")
-    protocols.check_count("references", references, 1, MAX_REFERENCES)
+    references = arguments.whole("references", references, 1, MAX_REFERENCES)
     protocols.check_draws(draws, seed)
-    protocols.check_count("gallery_size", gallery_size, 2, 1_000)
+    arguments.whole("gallery_size", gallery_size, 2, 1_000)
+    arguments.flag("pressure", pressure)
+    arguments.flag("shape_only", shape_only)
+    arguments.flag("distances", distances)
     others = [each for path in _listed(against) for each in _paired_scores(path, distances)]
     if isinstance(corpus, str | os.PathLike) and is_score_file(path := Path(corpus)):
         asked = methods, protocol, references, pressure, shape_only, transform
@@ -105,7 +109,7 @@ def evaluate(
     return Evaluation(
         corpus=corpus.name,
         protocol=protocol,
-        references=int(references),
+        references=references,
         draws=len(chosen),
         seed=int(seed),
         unreadable=tuple(file.name for file in corpus.unreadable),
@@ -129,7 +133,7 @@ def _scored(
     rules: Rules,
     gallery_size: int,
     seed: int,
-    progress: Progress,
+    progress: Progress | None,
 ) -> Iterator[Scored]:
     """Score each method on the writers for whom every one of them has a fit that never saw them."""
     fits = [unseen_fits(fitted, writers) for _, fitted in methods]
@@ -171,9 +175,7 @@ def _named(methods: Sequence[AnyMethod]) -> list[tuple[str, CalibratedMethod]]:
 
 
 def _paired_scores(path: ScorePath, distances: bool) -> list[Scored]:
-    if not isinstance(path, str | os.PathLike):
-        raise InvalidArgument("against takes the paths of score files")
-    found = read_scores(Path(path), distances=distances)
+    found = read_scores(arguments.path("against", path), distances=distances)
     if not all(each.trials.named for each in found):
         raise CorpusError(f"{path}: to be compared, every row must name its writer and its probe")
     return found

@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 import numpy as np
 
+from paraph.arguments import Progress, reporter
 from paraph.evaluation.blocks import Block, Encoder, measure
-from paraph.evaluation.progress import Progress, silent
 from paraph.evaluation.writers import Writer, unseen_fits
 from paraph.formats.corpus import RANDOM, Sample
 from paraph.methods import CalibratedMethod
@@ -78,7 +78,7 @@ def measure_writers(
     impostors: int = 60,
     seed: int = 0,
     workers: Workers | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> dict[str, WriterDistances]:
     """Measure the distances to each writer's genuine signatures, with a fit that never saw them.
 
@@ -105,7 +105,7 @@ def measure_writers(
         random = _drawn_evenly(peers, impostors, writer.rng(seed))
         blocks[writer.name] = Block(encoders[fit.version], [*own, *skilled, *random], own)
         ends[writer.name] = [len(own), len(own) + len(skilled)]
-    measured = measure(list(blocks.values()), workers, progress)
+    measured = measure(list(blocks.values()), workers, reporter(progress))
     return {
         name: WriterDistances(fits[name], *np.split(distances, ends[name]))
         for name, distances in zip(blocks, measured, strict=True)

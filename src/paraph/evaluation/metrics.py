@@ -1,11 +1,13 @@
 """Error rates from scores. Higher is more alike, and a score at the threshold is accepted."""
 
 import math
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from paraph.arguments import whole
 from paraph.errors import InvalidArgument
 from paraph.signature import Floats, Integers
 
@@ -44,6 +46,8 @@ def equal_error(genuine: ArrayLike, forged: ArrayLike) -> EqualError:
 
 def frr_at_far(genuine: ArrayLike, forged: ArrayLike, far: float) -> float | None:
     """Return the least FRR with at most that FAR; None if one forgery is more than that share."""
+    if not (isinstance(far, Real) and 0 <= far <= 1):
+        raise InvalidArgument("far must be a fraction from 0 to 1")
     good, bad = _sorted(genuine), _sorted(forged)
     allowed = math.floor(far * len(bad) + 1e-9)
     if not 1 <= allowed < len(bad):
@@ -84,7 +88,7 @@ def resampled_eers(
     counts = np.zeros((2, groups, len(thresholds) + 1))
     np.add.at(counts, (genuine.astype(int), owner, bins), 1)
 
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(whole("seed", seed, 0))
     drawn = rng.multinomial(groups, np.full(groups, 1 / groups), _RESAMPLES)
     below = drawn @ counts.cumsum(axis=2)
     below = below[:, below[:, :, -1].all(axis=0)]
@@ -107,7 +111,10 @@ def _accepted(ordered: Floats, thresholds: Floats) -> Integers:
 
 
 def _sorted(scores: ArrayLike) -> Floats:
-    ordered = np.sort(np.asarray(scores, dtype=float), axis=None)
+    try:
+        ordered = np.sort(np.asarray(scores, dtype=float), axis=None)
+    except (TypeError, ValueError, OverflowError):
+        raise InvalidArgument("scores must be arrays of numbers") from None
     if not (len(ordered) and math.isfinite(ordered[0]) and math.isfinite(ordered[-1])):
         raise InvalidArgument("error rates need finite scores, genuine and forged")
     return ordered

@@ -1,24 +1,24 @@
 """Telling the caller how far a long job has come."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
+from paraph.arguments import Progress, reporter, silent
+
+__all__ = ["Progress", "in_parts", "silent"]
+
 T = TypeVar("T")
-Progress = Callable[[int, int], None]  # Takes the work done and the total.
 
 _STEPS = 1_000  # For each part.
 
 
-def silent(done: int, total: int) -> None:
-    """Show no progress."""
-
-
-def in_parts(parts: Sequence[T], progress: Progress) -> Iterator[tuple[T, Progress]]:
+def in_parts(parts: Sequence[T], progress: Progress | None) -> Iterator[tuple[T, Progress]]:
     """Yield each part of a job, with a `Progress` that moves through its share of the whole."""
+    show = reporter(progress)
 
     def report(index: int, done: int, total: int) -> None:
-        progress(index * _STEPS + done * _STEPS // total, len(parts) * _STEPS)
+        show(index * _STEPS + done * _STEPS // total, len(parts) * _STEPS)
 
     for index, part in enumerate(parts):
         yield part, partial(report, index)

@@ -1,11 +1,10 @@
 """Which signatures are references, and which writers meet in a gallery."""
 
 from collections.abc import Sequence
-from numbers import Integral
 
 import numpy as np
 
-from paraph.errors import InvalidArgument
+from paraph.arguments import whole
 from paraph.evaluation.writers import Writer
 from paraph.signature import Integers
 
@@ -38,10 +37,5 @@ def galleries(writers: Sequence[Writer], size: int, seed: int) -> list[list[Writ
 
 
 def check_draws(draws: int, seed: int) -> None:
-    check_count("draws", draws, 1, 100)
-    check_count("seed", seed, 0, 2**32 - 1)
-
-
-def check_count(name: str, value: int, least: int, most: int) -> None:
-    if not (isinstance(value, Integral) and least <= value <= most):
-        raise InvalidArgument(f"{name} must be a whole number from {least} to {most:,}")
+    whole("draws", draws, 1, 100)
+    whole("seed", seed, 0, 2**32 - 1)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from paraph.arguments import instance
 from paraph.evaluation.metrics import eer_interval, equal_error, frr_at_far
 from paraph.evaluation.trials import Searches, Trials
 from paraph.formats.corpus import GENUINE, RANDOM
@@ -73,6 +74,7 @@ def contest(trials: Trials, kind: str) -> tuple[Flags, Flags]:
 
 
 def forgery_rates(trials: Trials, seed: int = 0) -> dict[str, ForgeryRates]:
+    instance("trials", trials, Trials)
     every_genuine = trials.score[trials.kind == GENUINE]
     rates = {}
     for kind in forgery_kinds(trials):
@@ -94,6 +96,7 @@ def forgery_rates(trials: Trials, seed: int = 0) -> dict[str, ForgeryRates]:
 
 
 def level_rates(trials: Trials) -> dict[str, LevelRates]:
+    instance("trials", trials, Trials)
     genuine = trials.score[trials.kind == GENUINE]
     forged = {kind: trials.score[trials.kind == kind] for kind in forgery_kinds(trials)}
     return {

@@ -3,13 +3,15 @@
 import os
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, fields, replace
-from pathlib import Path
 from typing import Any
 
+from paraph import arguments
+from paraph.errors import InvalidArgument
 from paraph.evaluation import exports
 from paraph.evaluation.rates import ForgeryRates, IdentificationRates, LevelRates
 from paraph.evaluation.trials import Searches, Trials
 from paraph.formats.corpus import RANDOM, SKILLED
+from paraph.formats.source import naming
 
 
 def figures(record: Any) -> dict[str, Any]:
@@ -116,9 +118,11 @@ class Evaluation:
     too_few: tuple[str, ...] = ()
 
     def __getitem__(self, key: int | str) -> Result:
-        if isinstance(key, str):
-            return {result.method: result for result in self.results}[key]
-        return self.results[key]
+        named = {result.method: result for result in self.results}
+        try:
+            return named[key] if isinstance(key, str) else self.results[key]
+        except (LookupError, TypeError):
+            raise InvalidArgument(f"ask by position, or for one of {', '.join(named)}") from None
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
@@ -134,8 +138,10 @@ class Evaluation:
 
     def write_scores(self, path: str | os.PathLike[str]) -> None:
         """Write a CSV file with one row for each verification."""
-        exports.write_table(self.results, Path(path))
+        with naming(str(path)):
+            exports.write_table(self.results, arguments.path("the file", path))
 
     def export(self, folder: str | os.PathLike[str]) -> None:
         """Write the scores behind each EER as bob.measure and pyeer load them."""
-        exports.write_for_peers(self.results, Path(folder))
+        with naming(str(folder)):
+            exports.write_for_peers(self.results, arguments.path("the folder", folder))

@@ -11,7 +11,7 @@ from paraph.errors import CorpusError
 from paraph.evaluation import protocols
 from paraph.evaluation.custom import AnyMethod, method_for
 from paraph.evaluation.metrics import equal_error
-from paraph.evaluation.progress import Progress, in_parts, silent
+from paraph.evaluation.progress import Progress, in_parts
 from paraph.evaluation.rates import contest, forgery_kinds
 from paraph.evaluation.results import Scored, figures
 from paraph.evaluation.scoring import Rules, score
@@ -89,7 +89,7 @@ def reproduce_schimke(
     draws: int = protocols.DRAWS,
     seed: int = 0,
     workers: Workers | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> list[SchimkeRow]:
     """Enrol a random half of each writer's genuine signatures, 4 or 10 at most, and test the rest.
 

@@ -1,7 +1,7 @@
 """Read a signature from a file, from bytes or text, or from a data frame."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from io import FileIO
@@ -9,6 +9,7 @@ from numbers import Real
 from types import ModuleType
 from typing import Any
 
+from paraph import arguments
 from paraph.errors import FormatError, InvalidArgument
 from paraph.formats import headers
 from paraph.formats.detection import detect
@@ -60,7 +61,7 @@ def read(
     if hasattr(file, "iloc") and hasattr(file, "columns"):
         from paraph.formats.table import read_frame
 
-        source = _source("", None, format, rate, columns)
+        source = Source("", None, *check_options(format, rate, flip_y, columns))
         with naming("the data frame"):
             return _adjusted(read_frame(file, source), source, flip_y)
     label, content = contents(file)
@@ -85,6 +86,8 @@ def loads(
         content = bytes(content)
     if not isinstance(content, bytes | str):
         raise InvalidArgument(f"loads takes bytes or text, not {type(content).__name__}")
+    if name is not None and not isinstance(name, str):
+        name = str(arguments.path("name", name))
     return _load(content, name, format, rate, flip_y, columns)
 
 
@@ -99,11 +102,11 @@ def check_options(
         raise InvalidArgument(f"unknown format {format!r}: choose from {', '.join(FORMATS)}")
     if rate is not None and not (isinstance(rate, Real) and 1 <= rate <= 10_000):
         raise InvalidArgument("the rate must be from 1 to 10,000 Hz")
+    arguments.flag("flip_y", flip_y)
     names = None
     if columns is not None:
-        names = [
-            str(name) for name in (columns.split(",") if isinstance(columns, str) else columns)
-        ]
+        listed = isinstance(columns, Iterable) and not isinstance(columns, str)
+        names = [str(name) for name in (columns if listed else str(columns).split(","))]
         for name in names:
             if (header := headers.parse(name)).key not in ("", "skip") and not header.role:
                 raise InvalidArgument(f"unknown column {name!r}: put _ for one to skip")
@@ -140,15 +143,12 @@ def _bounded(file: Any) -> Any:
     return pieces[0][:0].join(pieces)
 
 
-def _source(content: bytes | str, name: str | None, format: Any, rate: Any, columns: Any) -> Source:
-    return Source(content, name, *check_options(format, rate, columns=columns))
-
-
 def _load(
     content: bytes | str, label: str | None, format: Any, rate: Any, flip_y: bool, columns: Any
 ) -> Signature:
+    options = check_options(format, rate, flip_y, columns)
     with naming(label):
-        source = _source(content, os.path.split(label)[1] if label else None, format, rate, columns)
+        source = Source(content, os.path.split(label)[1] if label else None, *options)
         chosen = source.format or detect(source)
         if chosen in ("stu", "jsignature") and source.text.lstrip().startswith(("[", "{")):
             chosen = "json"  # These two come as JSON as well.

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from paraph import arguments
 from paraph.errors import FormatError, InvalidArgument
 from paraph.formats.source import naming
 from paraph.signature import Signature
@@ -35,7 +36,8 @@ def write(signature: Signature, path: str | os.PathLike[str], format: str | None
     """Write a signature to a file, whole or not at all. Left out, `format` follows the suffix."""
     if not isinstance(path, str | os.PathLike):
         raise InvalidArgument("write takes a path; dumps gives the bytes for an open file")
-    format = format or _BY_SUFFIX.get(Path(path).suffix.lower())
+    suffix = arguments.path("the file", path).suffix.lower()
+    format = _BY_SUFFIX.get(suffix) if format is None else format
     if format is None:
         raise InvalidArgument(
             f"{path}: end the name in {', '.join(_BY_SUFFIX)}, "

@@ -111,7 +111,7 @@ class Signature:
         count = len(x)
         if count == 0:
             raise InvalidSignature("there are no pen-down points")
-        _check_extras(count, channels, air, units_per_mm, device, recorded_at)
+        _check_extras(count, channels, air, units_per_mm, device, recorded_at, source)
         others = {name: _channel(name, values, count) for name, values in (channels or {}).items()}
         vars(self).update(
             x=x,
@@ -124,7 +124,7 @@ class Signature:
             units_per_mm=units_per_mm,
             device=device,
             recorded_at=recorded_at,
-            repairs=tuple(repairs),
+            repairs=_texts(repairs),
             source=source,
         )
 
@@ -188,7 +188,7 @@ def _same(first: Any, second: Any) -> bool:
 
 
 def _check_extras(
-    count: int, channels: Any, air: Any, units_per_mm: Any, device: Any, recorded_at: Any
+    count: int, channels: Any, air: Any, units_per_mm: Any, device: Any, date: Any, source: Any
 ) -> None:
     """Refuse what could be stored but not read back."""
     if channels is not None and not (
@@ -202,12 +202,19 @@ def _check_extras(
     for name, value, kind in (
         ("air", air, AirPath),
         ("device", device, str),
-        ("recorded_at", recorded_at, datetime),
+        ("recorded_at", date, datetime),
+        ("source", source, str),
     ):
         if not (value is None or isinstance(value, kind)):
             raise InvalidSignature(f"{name} must be of type {kind.__name__}")
     if air and (np.diff(air.before, prepend=0, append=count) < 0).any():
         raise InvalidSignature("air's before must hold indices of points, in order")
+
+
+def _texts(repairs: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(repairs, str) or not isinstance(repairs, Iterable):
+        raise InvalidSignature("repairs must be a list of texts")
+    return tuple(map(str, repairs))
 
 
 def _channel(name: str, values: ArrayLike, count: int | None = None) -> Floats:

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from paraph.arguments import reporter, whole
 from paraph.errors import CorpusError
 from paraph.evaluation.doroz.grid import OPERATIONS, feature_weightings
 from paraph.evaluation.doroz.pairs import BLOCK_SIZE, DorozRow, RoundRobin
-from paraph.evaluation.progress import Progress, in_parts, silent
-from paraph.evaluation.protocols import check_count
+from paraph.evaluation.progress import Progress, in_parts
 from paraph.evaluation.results import Scored, figures
 from paraph.evaluation.writers import CorpusSpec, corpus_of, writers_of
 from paraph.methods.protocol import Workers
@@ -68,13 +68,13 @@ def reproduce_doroz(
     tolerance: float = 0.05,
     block: int = 1,
     workers: Workers | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> DorozResults:
     """Run the paper's whole grid at one tolerance, on the first 40 writers' recorded points.
 
     Block 1 is each writer's genuine signatures 1 to 4, block 2 is 5 to 8, and so on to block 5.
     """
-    check_count("block", block, 1, BLOCKS)
+    block, progress = whole("block", block, 1, BLOCKS), reporter(progress)
     paper, tolerance = Tolerance(), Tolerance(tolerance=tolerance).tolerance
     everyone = writers_of(corpus_of(corpus), check=False)
     writers = [each for each in everyone if len(each.genuine) >= BLOCK_SIZE * block][:WRITERS]

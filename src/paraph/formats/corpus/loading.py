@@ -3,9 +3,9 @@
 import os
 from dataclasses import dataclass
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 
+from paraph import arguments
 from paraph.errors import CorpusError, FormatError, LimitExceeded
 from paraph.formats.corpus.containers import (
     MANIFEST,
@@ -73,7 +73,7 @@ def read_corpus(location: str | os.PathLike[str], **options: Any) -> Corpus:
         CorpusError: Nothing is there in a known layout, or the manifest is at fault.
     """
     check_options(**options)
-    root, name = Path(location), str(location)
+    root, name = arguments.path("a corpus", location), str(location)
     if root.is_dir():
         return Corpus(root.resolve().name, *_read(Folder(root), None, name, options))
     if not root.is_file():

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from paraph.arguments import instance
+from paraph.errors import InvalidArgument
 from paraph.formats import native
 from paraph.matching.explanation import Course, Explanation
 from paraph.matching.explanation.signals import Signals
@@ -38,17 +40,21 @@ def page(explanation: Explanation, files: Sequence[bytes | str] = ()) -> str:
         files: The content of the probe's file and then of the references', to be hashed. A
             signature with no file is hashed as paraph's JSON.
     """
-    return _render(explanation, files, None)
+    return _render(instance("explanation", explanation, Explanation), files, None)
 
 
 def stored_page(stored: "StoredExplanation", files: Sequence[bytes | str] = ()) -> str:
     """Return the page with the writer's name, and what the audit recorded of a kept decision."""
-    return _render(stored.explanation, files, stored)
+    from paraph.store.explaining import StoredExplanation
+
+    return _render(instance("stored", stored, StoredExplanation).explanation, files, stored)
 
 
 def _render(
     found: Explanation, files: Sequence[bytes | str], stored: "StoredExplanation | None"
 ) -> str:
+    if not isinstance(files, list | tuple) or not all(isinstance(f, bytes | str) for f in files):
+        raise InvalidArgument("files must be a list of the files' contents")
     signatures = (found.probe, *found.template.references)
     probe, *references = (
         _input(each, files[at] if at < len(files) else None) for at, each in enumerate(signatures)

@@ -6,12 +6,14 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
+from paraph import arguments
 from paraph.errors import InvalidArgument
 from paraph.evaluation import Evaluation, Result
 from paraph.evaluation.comparing import compare
 from paraph.evaluation.doroz import DorozResults
 from paraph.evaluation.results import Scored
 from paraph.evaluation.schimke import REFERENCES, SchimkeRow
+from paraph.formats.source import naming
 from paraph.formats.writing import replace_file
 from paraph.report.pages import render
 from paraph.report.research import papers, sections, tables
@@ -32,7 +34,7 @@ class _Part(NamedTuple):
 
 def write_evaluation(results: Evaluation, folder: Folder) -> Path:
     """Write an evaluation's tables and plots as `index.html` in a folder, and return its path."""
-    parts = [_Part("", [], results.results)]
+    parts = [_Part("", [], arguments.instance("results", results, Evaluation).results)]
     return _write(folder, "Evaluation", tables.of_evaluation(results), parts)
 
 
@@ -54,8 +56,10 @@ def write_doroz(corpus: str, results: DorozResults, folder: Folder) -> Path:
 
 def page_in(folder: Folder) -> Path:
     """Return where the page goes. Only an earlier report is ever replaced."""
-    page = Path(folder, "index.html")
-    if page.exists() and _MARK.encode() not in page.read_bytes():
+    page = arguments.path("the folder", folder) / "index.html"
+    with naming(str(page)):
+        foreign = page.exists() and _MARK.encode() not in page.read_bytes()
+    if foreign:
         raise InvalidArgument(f"{page} exists, and is no report of paraph's; name another folder")
     return page
 
@@ -86,6 +90,7 @@ def _write(folder: Folder, heading: str, summary: Summary, parts: Sequence[_Part
         parts=shown,
         versions=versions,
     )
-    page.parent.mkdir(parents=True, exist_ok=True)
+    with naming(str(folder)):
+        page.parent.mkdir(parents=True, exist_ok=True)
     replace_file(page, html.encode(errors="replace"))
     return page

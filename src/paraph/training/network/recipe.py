@@ -1,8 +1,9 @@
 """How long, and how hard, the network is trained."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
-from paraph.evaluation.protocols import check_count
+from paraph.arguments import whole
 from paraph.methods.settings import number
 
 
@@ -21,7 +22,7 @@ class Stage:
     sharpness: float = 25.0
 
     def __post_init__(self) -> None:
-        check_count("steps", self.steps, 0, 10**9)
+        whole("steps", self.steps, 0, 10**9)
         number("rate", self.rate, most=1)
         number("sharpness", self.sharpness)
 
@@ -44,6 +45,16 @@ class Recipe:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_count("width", self.width, 1, 1024)
-        check_count("runs", self.runs, 1, 100)
-        check_count("seed", self.seed, 0, 2**32)
+        whole("width", self.width, 1, 1024)
+        whole("runs", self.runs, 1, 100)
+        whole("seed", self.seed, 0, 2**32)
+
+    def with_steps(self, *, real: int | None = None, generated: int | None = None) -> Self:
+        """Return the recipe with other numbers of steps. None leaves a stage as it is."""
+
+        def lasting(stage: Stage, steps: int | None) -> Stage:
+            return stage if steps is None else replace(stage, steps=steps)
+
+        return replace(
+            self, real=lasting(self.real, real), generated=lasting(self.generated, generated)
+        )
