@@ -127,3 +127,18 @@ def test_it_is_required_cleared_reset_and_disabled_like_any_field(page, hand):
     page.evaluate("document.querySelector('paraph-pad').toggleAttribute('disabled')")
     stroke(hand, [10, 20])
     assert page.evaluate("document.querySelector('paraph-pad').value") == ""
+
+
+def test_ink_stays_in_view_when_the_pad_narrows_and_further_strokes_join_it(page, hand):
+    wide = hand.reach()["width"] - 20
+    stroke(hand, [10, wide])
+    page.evaluate("document.forms[0].style.width = '200px'")
+    page.wait_for_selector("paraph-pad g:not([transform='scale(1)'])", state="attached")
+    pad, ink = hand.reach(), page.locator("paraph-pad g").bounding_box()
+    assert pad["width"] / 2 < ink["width"] < ink["x"] + ink["width"] - pad["x"] < pad["width"]
+
+    stroke(hand, [190], 1)  # Beside the first stroke's end, as it is now shown.
+    assert submitted(page).x.tolist() == pytest.approx([10, wide, wide], rel=0.05)
+    page.get_by_role("button").click()
+    stroke(hand, [190], 2)
+    assert submitted(page).x.tolist() == [190]

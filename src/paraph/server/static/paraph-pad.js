@@ -4,6 +4,7 @@
 const MAX_POINTS = 50_000; // The library's limit.
 const PALM_SIZE = 100; // CSS pixels. No fingertip is this wide.
 const RESTING = 12; // CSS pixels. A touch that has strayed less is not yet writing.
+const MARGIN = 8; // CSS pixels between shrunken ink and the pad's edge.
 const DEGREES = 180 / Math.PI;
 
 // What else a pointer may report, and the value that it gives when it has no such sensor.
@@ -26,7 +27,7 @@ STYLE.replaceSync(`
   :host(:disabled) { opacity: 0.6; }
   svg { position: absolute; inset: 0; width: 100%; height: 100%; cursor: crosshair; }
   path { fill: none; stroke: currentColor; stroke-width: 2.2; stroke-linecap: round;
-    stroke-linejoin: round; }
+    stroke-linejoin: round; vector-effect: non-scaling-stroke; }
   [part=line] { position: absolute; inset: 72% 24px auto; padding-top: 6px; font-size: 13px;
     border-top: 1px solid #d5d9e0; color: #667085; }
   button { position: absolute; top: 4px; right: 4px; padding: 10px 12px; font: inherit;
@@ -37,7 +38,7 @@ STYLE.replaceSync(`
 const rounded = (value, places) => Number(value.toFixed(places));
 
 function add(parent, tag, attributes = {}) {
-  const drawn = ["svg", "path"].includes(tag);
+  const drawn = ["svg", "g", "path"].includes(tag);
   const element = drawn
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
     : document.createElement(tag);
@@ -101,7 +102,9 @@ export class ParaphPad extends HTMLElement {
   #count = 0;
   #latest = 0;
   #penSeen = false;
+  #zoom = 1; // Under 1 once the pad has shrunk around its ink.
   #surface;
+  #ink;
   #button;
 
   constructor() {
@@ -110,6 +113,7 @@ export class ParaphPad extends HTMLElement {
     root.adoptedStyleSheets = [STYLE];
     add(add(root, "div", { part: "line" }), "slot").textContent = "Sign here";
     this.#surface = add(root, "svg", { "aria-hidden": "true" });
+    this.#ink = add(this.#surface, "g");
     this.#button = add(root, "button", { type: "button", part: "clear" });
     add(this.#button, "slot", { name: "clear" }).textContent = "Clear";
     this.#internals.role = "group";
@@ -127,6 +131,7 @@ export class ParaphPad extends HTMLElement {
       on(type, (event) => event.preventDefault());
     }
     this.#button.addEventListener("click", () => this.clear());
+    new ResizeObserver(() => this.#fit()).observe(this);
   }
 
   /** The signature as JSON text, or "" if there is none. */
@@ -143,6 +148,7 @@ export class ParaphPad extends HTMLElement {
     this.#air = [];
     this.#count = 0;
     this.#penSeen = false;
+    this.#fit();
     this.#announce();
   }
 
@@ -177,7 +183,7 @@ export class ParaphPad extends HTMLElement {
     if (event.isTrusted) this.#surface.setPointerCapture(id);
     this.#penSeen ||= type === "pen";
     const air = this.empty ? [] : this.#air;
-    this.#open = { id, type, air, points: [], date: Date.now(), path: add(this.#surface, "path") };
+    this.#open = { id, type, air, points: [], date: Date.now(), path: add(this.#ink, "path") };
     this.#strokes.push(this.#open);
     this.#air = [];
     this.#write([this.#point(event)]);
@@ -214,7 +220,8 @@ export class ParaphPad extends HTMLElement {
   #point(event) {
     const { left, top } = this.#surface.getBoundingClientRect();
     this.#latest = Math.max(this.#latest, event.timeStamp);
-    const point = { x: event.clientX - left, y: event.clientY - top, time: this.#latest };
+    const [x, y] = [(event.clientX - left) / this.#zoom, (event.clientY - top) / this.#zoom];
+    const point = { x, y, time: this.#latest };
     for (const [name, [read]] of Object.entries(CHANNELS)) point[name] = read(event) ?? NaN;
     return { ...point, pressure: event.pressure };
   }
@@ -231,6 +238,15 @@ export class ParaphPad extends HTMLElement {
       drawing += `L${point.x} ${point.y}`;
     }
     path.setAttribute("d", drawing);
+  }
+
+  // Keep all the ink in view when a phone is turned. Further strokes join it as it is shown.
+  #fit() {
+    const pad = this.#surface.getBoundingClientRect();
+    const { x, y, width, height } = this.#ink.getBBox();
+    const room = Math.min(pad.width / (x + width + MARGIN), pad.height / (y + height + MARGIN));
+    this.#zoom = room > 0 && room < 1 ? room : 1; // A hidden pad has no size.
+    this.#ink.setAttribute("transform", `scale(${this.#zoom})`);
   }
 
   #discard(unwanted) {
