@@ -31,6 +31,19 @@ def workbook(old, new):
     return content.getvalue()
 
 
+def many_parts():
+    with ZipFile(content := BytesIO(FILES["xlsx"]), "a") as archive:
+        for number in range(2_000):
+            archive.writestr(f"xl/{number}", "")
+    return content.getvalue()
+
+
+NATIVE = {"format": "paraph", "version": 1, "x": [1], "y": [1]}
+WIDE_FORMAT = (
+    '<traceFormat><channel name="X"/><channel name="Y"/><intermittentChannels>'
+    + "".join(f'<channel name="c{n}"/>' for n in range(98))
+    + "</intermittentChannels></traceFormat>"
+)
 LONG_NAMESPACE = f'<ink xmlns:a="{"a" * 201}"/>'
 OVER_LIMIT = {
     "bytes": lambda: bytes(MAX_BYTES + 1),
@@ -41,7 +54,20 @@ OVER_LIMIT = {
     "json points": lambda: f'{{"x":{[1] * TOO_MANY},"y":{[1] * TOO_MANY}}}',
     "json depth": lambda: "[" * 10**5,
     "json keys": lambda: json.dumps([dict.fromkeys(range(200_001))]),
-    "json strokes": lambda: json.dumps([[[1, 2]]] * TOO_MANY),
+    "json strokes": lambda: json.dumps([[[1, 2]]] * 10_001),
+    "json values": lambda: json.dumps([[1] * 21] * 50_000),
+    "json without points": lambda: json.dumps([{"a": 1}] * 25_001),
+    "json channels": lambda: json.dumps(NATIVE | {"channels": {n: [1] for n in range(101)}}),
+    "cells": lambda: "x,y\n" + ("," * 1000 + "\n") * 1000,
+    "spaced cells": lambda: ("1 " * 100 + "\n") * 10_001,
+    "inkml traces": lambda: f"<ink>{'<trace>1 2</trace>' * 10_001}</ink>",
+    "inkml tags": lambda: f"<ink>{'<timestamp/>' * 50_000}</ink>",
+    "inkml values": lambda: f"<ink>{WIDE_FORMAT}<trace>{'1 2,' * 10_001}</trace></ink>",
+    "xml attributes": lambda: "<ink " + " ".join(f'a{n}=""' for n in range(200_001)) + "/>",
+    "xlsx tags": lambda: workbook(b"</sheetData>", b"<row/>" * 600_000 + b"</sheetData>"),
+    "xlsx styles": lambda: workbook(b"</cellXfs>", b"<xf/>" * 50_000 + b"</cellXfs>"),
+    "xlsx parts": many_parts,
+    "base30 strokes": lambda: "image/jsignature;base30," + "1_" * 20_002,
     "xml depth": lambda: "<ink>" + "<traceGroup>" * 32 + "</traceGroup>" * 32 + "</ink>",
     "xml namespace": lambda: LONG_NAMESPACE,
     "xlsx namespace": lambda: workbook(b"<sheetData>", f"{LONG_NAMESPACE}<sheetData>".encode()),

@@ -17,6 +17,7 @@ MAX_MAGNITUDE = 1e19  # Nanoseconds since 1970 fit.
 _TYPOGRAPHY = str.maketrans("\u2212", "-", "\u00a0\u202f\u2009'\u2019")
 _BLANKS = {"", "none", "null", "nan", "nat", "na", "n/a", "<na>"}
 _CLOCK = re.compile(r"(?:(\d\d?):)?(\d\d?):(\d\d)(?:[.,:](\d{1,9}))?", re.ASCII)
+_LONGEST_DATE = 64  # Characters, up to the end of its time of day.
 _HALF_DAY = 12 * 3600
 
 
@@ -63,7 +64,7 @@ class Column:
             return None
         seconds = []
         for row, cell in enumerate(self.words()):
-            if not (clock := _CLOCK.search(cell)):
+            if not (clock := _CLOCK.search(cell, 0, _LONGEST_DATE)):
                 raise self.fault(row, "is not a time of day")
             hour, minute, second, fraction = clock.groups("0")
             seconds.append(3600 * int(hour) + 60 * int(minute) + float(f"{second}.{fraction}"))

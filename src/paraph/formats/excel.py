@@ -19,6 +19,9 @@ from paraph.formats.source import Source
 from paraph.signature import Signature
 
 _MAX_SHEETS = 50
+_MAX_PARTS = 2_000
+_PART = b"PK\x01\x02"  # Starts each entry of a zip's directory, which is slow to list.
+_MAX_SETTINGS = 100_000  # Tags in a part that openpyxl makes many objects of.
 _SPARE_ROWS = 100  # For titles and headers.
 _MAX_CELLS = 10 * MAX_COLUMNS  # In a row.
 _TEXT_CELL = re.compile(rb' t="(?:s|str|inlineStr)"')
@@ -44,9 +47,12 @@ def read(source: Source) -> Signature:
 def worksheets(content: bytes) -> list[list[Row]]:
     """Return each sheet's rows as text."""
     try:
+        check(content.count(_PART), _MAX_PARTS, "zipped parts")
         _check_archive(ZipFile(BytesIO(content)))
         with warnings.catch_warnings(action="ignore"):  # They are about styles.
-            book = openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=True)
+            book = openpyxl.load_workbook(
+                BytesIO(content), read_only=True, data_only=True, keep_links=False
+            )
             check(len(book.worksheets), _MAX_SHEETS, "sheets")
             return [_rows(sheet) for sheet in book.worksheets]
     except ParaphError:
@@ -64,11 +70,16 @@ def _check_archive(archive: ZipFile) -> None:
         raise FormatError(
             "is a zip, but no .xlsx workbook: unzip it, and give one signature's file"
         )
+    tags = 0
     for member in archive.infolist():
         with archive.open(member) as part:
             content = part.read(member.file_size)
         if member.filename.startswith("xl/worksheets/"):  # Parsing so much would take seconds.
             _check_rows(_ROW_END.split(content, maxsplit=MAX_LINES)[:-1])
+        own = markup.count_tags(content.decode("latin-1"))
+        check(tags := tags + own, markup.MAX_TAGS, "XML tags: save it as CSV")
+        if member.filename in ("xl/styles.xml", "xl/workbook.xml"):
+            check(own, _MAX_SETTINGS, "XML tags in its styles or settings: save it as CSV")
         with suppress(ExpatError):  # A picture, or a part that openpyxl will refuse.
             markup.refuse_expansions(content)
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from paraph.errors import FormatError
-from paraph.formats.limits import check_points, several
+from paraph.formats.limits import MAX_STROKES, check, check_points, several
 from paraph.formats.rows import assemble, numbered
 from paraph.formats.source import Source
 from paraph.signature import Floats, Signature
@@ -25,10 +25,11 @@ def decode(text: str) -> Signature:
     if text.count(PREFIX) > 1:
         raise several("there is more than one base30 string")
     code = text.rpartition(",")[2].strip().strip('"')
-    check_points(max(sum(map(code.count, _FIRST)), code.count("_")) // 2)
+    check_points(sum(map(code.count, _FIRST)) // 2)
+    check(code.count("_") // 2, MAX_STROKES, "strokes")
     if "\n" in code and all("_" in line for line in code.split("\n", 2)[:2]):
         raise several("there is one on each line, unless one was wrapped")
-    runs = [_run(run, n // 2 + 1) for n, run in enumerate(re.sub(r"\s+", "", code).split("_"))]
+    runs = [_run(run, n // 2 + 1) for n, run in enumerate("".join(code.split()).split("_"))]
     lengths = [len(run) for run in runs[::2]]
     if lengths != [len(run) for run in runs[1::2]]:
         raise FormatError("is cut short or damaged: a stroke's x and y differ in length")

@@ -6,6 +6,8 @@ from paraph.signature import MAX_POINTS
 MAX_BYTES = 16 * 2**20
 MAX_LINES = 4 * MAX_POINTS  # Leaves room for empty ones.
 MAX_COLUMNS = 100
+MAX_VALUES = 20 * MAX_POINTS
+MAX_STROKES = 10_000  # Where a file groups its points by stroke, and each group takes a while.
 MAX_DEPTH = 32
 
 EXPORT_ADVICE = "export the pen's points instead, as CSV, JSON, InkML or ISO 19794-7"

@@ -7,13 +7,15 @@ from paraph.errors import FormatError
 from paraph.formats.limits import MAX_DEPTH, check
 from paraph.signature import MAX_POINTS
 
-_MAX_TAGS = 24 * MAX_POINTS
+MAX_TAGS = 24 * MAX_POINTS
+_MAX_ATTRIBUTES = 200_000
 _MAX_NAMESPACE = 200
 
 
-def parse(text: str) -> Element:
+def parse(text: str, max_tags: int = MAX_TAGS) -> Element:
     """Return the root, with namespaces taken off every name: producers disagree on them."""
-    check(text.count("<") + text.count("/>"), _MAX_TAGS, "XML tags")  # <a/> is <a></a>.
+    check(count_tags(text), max_tags, "XML tags")
+    check(text.count("="), _MAX_ATTRIBUTES, "XML attributes")
     text = text.lstrip()
     try:
         refuse_expansions(text)
@@ -27,6 +29,10 @@ def parse(text: str) -> Element:
             element.tag = element.tag.rpartition("}")[2]
         level = [child for element in level if len(element) for child in element]
     return root
+
+
+def count_tags(text: str) -> int:
+    return text.count("<") + text.count("/>")  # <a/> is <a></a>.
 
 
 def refuse_expansions(document: str | bytes) -> None:

@@ -11,9 +11,9 @@ import numpy as np
 from paraph.errors import FormatError
 from paraph.formats import dialects, headers, native, table
 from paraph.formats.cells import Column
-from paraph.formats.limits import MAX_COLUMNS, MAX_LINES, check, check_points, several
+from paraph.formats.limits import MAX_COLUMNS, MAX_LINES, MAX_STROKES, check, check_points, several
 from paraph.formats.source import Source
-from paraph.signature import MAX_POINTS, Signature
+from paraph.signature import Signature
 
 _POSITIONS = ("location", "position", "offset", "point")  # Keys that hold a point's x and y.
 _PAD_KEYS = {"penColor", "color"}
@@ -161,8 +161,7 @@ def _from_rows(rows: list[Any]) -> Arrays:
 
 
 def _from_strokes(strokes: list[Any], guess: bool) -> Arrays:
-    if len(strokes) > MAX_POINTS:  # Reading so many would take seconds.
-        check_points(sum(map(bool, strokes)))
+    check(len(strokes), MAX_STROKES, "strokes")
     parts: list[Arrays] = []
     total = 0
     for number, stroke in enumerate(strokes, 1):

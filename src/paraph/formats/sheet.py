@@ -18,6 +18,7 @@ from paraph.formats.limits import (
     EXPORT_ADVICE,
     MAX_COLUMNS,
     MAX_LINES,
+    MAX_VALUES,
     check,
     check_points,
     several,
@@ -78,6 +79,8 @@ def split_text(text: str) -> Sheet:
             return Sheet(_columns(whole.astype(np.float64, "F")), False, int(counted[1]))
     lines = split_lines(text)
     delimiter = find_delimiter(lines)
+    if len(text) > MAX_VALUES:
+        _check_cells(text, delimiter)
     top = list(islice(takewhile(_is_wording, split_cells(lines, delimiter)), _MAX_TOP))
     body = [line for line in lines[top[-1].line if top else 0 :] if line]
     if len(body) > MAX_POINTS:  # Parsing so many would take seconds.
@@ -147,6 +150,11 @@ def filled_rows(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
         if cells:
             check(len(cells), MAX_COLUMNS, "columns")
             yield Row(line, cells)
+
+
+def _check_cells(text: str, delimiter: str) -> None:
+    cells = len(text.split(None, MAX_VALUES)) if delimiter == " " else text.count(delimiter)
+    check(cells, MAX_VALUES, "cells, empty ones included")
 
 
 def _plain_numbers(lines: list[str], delimiter: str) -> Floats | None:

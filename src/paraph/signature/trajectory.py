@@ -18,6 +18,7 @@ Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 MAX_POINTS = 50_000
+_MAX_CHANNELS = 100
 _NUMBERS = (int, float, np.integer, np.floating)
 _MAX_MAGNITUDE = 1e18  # Far past any device, and squares stay finite in single precision.
 
@@ -195,6 +196,8 @@ def _check_extras(
         isinstance(channels, Mapping) and all(isinstance(name, str) for name in channels)
     ):
         raise InvalidSignature("channels must map names to sequences of numbers")
+    if channels is not None and len(channels) > _MAX_CHANNELS:
+        raise LimitExceeded(f"there are more than the limit of {_MAX_CHANNELS} further channels")
     if units_per_mm is not None and not (
         isinstance(units_per_mm, _NUMBERS) and 0 < units_per_mm < _MAX_MAGNITUDE
     ):

@@ -10,12 +10,12 @@ from paraph.errors import FormatError
 from paraph.formats import angles, headers, markup, timing
 from paraph.formats.inkml import traces
 from paraph.formats.inkml.contexts import Channel, Context, Contexts, number
-from paraph.formats.limits import check_points, several
+from paraph.formats.limits import MAX_STROKES, MAX_VALUES, check, check_points, several
 from paraph.formats.rows import assemble, numbered
 from paraph.formats.source import Source, naming
 from paraph.signature import Floats, Signature
 
-_TRACE_END = re.compile(r"</(?:\w{1,20}:)?trace>")
+_MAX_TAGS = 10 * MAX_STROKES
 _ROOT = re.compile(r"<((?:\w{1,20}:)?ink)[\s>]")
 _ANNOTATION = re.compile(
     r"(<annotation(?: [^<>]*)?(?<!/)>)((?:(?!</?annotation).)*+)(?=</annotation>)"
@@ -32,8 +32,7 @@ class _Trace(NamedTuple):
 
 
 def read(source: Source) -> Signature:
-    check_points(len(_TRACE_END.findall(source.text)))  # Parsing so many would take seconds.
-    found = _traces(markup.parse(_ink_part(source.text)))
+    found = _traces(markup.parse(_ink_part(source.text), _MAX_TAGS))
     notes: list[str] = []
     ordered = sorted(found, key=lambda trace: trace.start_ms)
     if any(first is not second for first, second in zip(found, ordered, strict=True)):
@@ -75,7 +74,10 @@ def _ink_part(text: str) -> str:
 
 def _traces(root: Element) -> list[_Trace]:
     listed = [pair for pair in Contexts(root).traces() if (pair[0].text or "").strip()]
-    check_points(sum((each.text or "").strip().rstrip(",").count(",") + 1 for each, _ in listed))
+    check(len(listed), MAX_STROKES, "traces")
+    sizes = [(each.text or "").strip().rstrip(",").count(",") + 1 for each, _ in listed]
+    check_points(sum(sizes))
+    check(int(np.dot(sizes, [len(each.channels) for _, each in listed])), MAX_VALUES, "values")
     if not listed:
         raise FormatError("holds no InkML traces")
     found = []

@@ -24,7 +24,7 @@ def decode(text: str, regular: int, width: int) -> Floats:
     grid = None
     if all(points):
         with suppress(ValueError):
-            grid = np.array([point.split() for point in points], dtype=np.float64)
+            grid = np.array([point.split(None, width) for point in points], dtype=np.float64)
     if grid is None or grid.shape[1] != width:
         rows = [_values(point, number, regular, width) for number, point in enumerate(points, 1)]
         grid = np.array([_channel(values) for values in zip(*rows, strict=True)]).T
