@@ -68,6 +68,7 @@ OVER_LIMIT = {
     "xlsx styles": lambda: workbook(b"</cellXfs>", b"<xf/>" * 50_000 + b"</cellXfs>"),
     "xlsx parts": many_parts,
     "base30 strokes": lambda: "image/jsignature;base30," + "1_" * 20_002,
+    "uim": lambda: b"RIFF\0\0\0\0UINK" + bytes(2**20),
     "xml depth": lambda: "<ink>" + "<traceGroup>" * 32 + "</traceGroup>" * 32 + "</ink>",
     "xml namespace": lambda: LONG_NAMESPACE,
     "xlsx namespace": lambda: workbook(b"<sheetData>", f"{LONG_NAMESPACE}<sheetData>".encode()),

@@ -1,5 +1,7 @@
 """Files from real devices and programs, against the values that their sources give."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from paraph import read
@@ -59,6 +61,13 @@ def test_office_ink_has_its_own_resolution_on_each_axis(samples):
 
 def test_ranges_in_metadata_are_not_taken_for_points(samples):
     assert read(samples / "svc/signal.json").t[:3].tolist() == [0, 0.007, 0.015]
+
+
+def test_threads_do_not_mix_up_wacom_ink(samples):
+    pytest.importorskip("uim", reason="needs the uim extra")
+    files = [samples / "wacom-uim" / name for name in ("ink.uim", "input_providers.uim")]
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(read, files * 10)) == list(map(read, files)) * 10
 
 
 def test_wacom_ink(samples):

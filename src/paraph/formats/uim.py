@@ -2,23 +2,31 @@
 
 import logging
 from importlib import import_module
+from threading import Lock
 from typing import Any
 
 import numpy as np
 
 from paraph.errors import FormatError, MissingExtra
 from paraph.formats import angles, headers
-from paraph.formats.limits import check_points
+from paraph.formats.limits import check, check_points
 from paraph.formats.rows import assemble, numbered
 from paraph.formats.source import Source
 from paraph.signature import Floats, Signature
 
+_MAX_BYTES = 2**20  # Over 10,000 points, and a second of the library's time.
+# The library parses every file into one shared message, so threads would mix up their signatures.
+_PARSING = Lock()
+
 
 def read(source: Source) -> Signature:
     content = source.binary
-    parser = _parser()
+    check(len(content), _MAX_BYTES, "bytes of UIM")
+    with _PARSING:
+        parser = _parser()
     try:
-        model = parser.parse(content)
+        with _PARSING:
+            model = parser.parse(content)
         # Sensor data that no stroke uses is hover, or ink that was erased.
         inked = {stroke.sensor_data_id for stroke in model.strokes}
         records = [record for record in model.sensor_data.sensor_data if record.id in inked]
