@@ -17,6 +17,7 @@ from paraph.evaluation.doroz import RoundRobin
 from paraph.methods.tolerance import Tolerance
 from paraph.report.research import plots
 from paraph.report.research.page import write_evaluation
+from paraph.report.research.tables import eer_table
 
 CORPUS = generated()
 
@@ -42,6 +43,10 @@ def test_the_plotted_rates_are_those_counted_at_each_threshold(result):
     rates = result.skilled
     at_eer = np.hypot(far - rates.false_accepts / 18, frr - rates.false_rejects / 24)
     assert at_eer.min() == pytest.approx(0, abs=1e-9)
+
+
+def test_a_threshold_is_tabled_as_the_distance_at_which_it_is_plotted(result):
+    assert eer_table([result]).rows[0][4] == f"distance {-result.skilled.threshold:.4g}"
 
 
 def test_every_search_is_correct_wrong_or_names_nobody(result):

@@ -66,6 +66,17 @@ def run(*arguments):
     return CliRunner().invoke(app, arguments)
 
 
+def test_files_of_one_name_are_told_apart_by_their_folders_alone(files, tmp_path):
+    Path("disputed").mkdir()
+    paraph.write(ANA.forge(0), "disputed/1.json")
+    result = run("explain", str(tmp_path / "disputed/1.json"), *files[1:], "-o", "report.html")
+    assert "of the whole difference" in result.stdout
+    report = Path("report.html").read_text(encoding="utf-8")
+    assert "<bdi>disputed/1.json<" in report
+    assert f"<bdi>{tmp_path.name}/1.json<" in report
+    assert tmp_path.parent.name not in report
+
+
 def test_the_command_reports_what_compare_decides(files):
     result = run("explain", *files, "1.json", "-o", "report.html")
     assert result.exit_code == 0

@@ -98,6 +98,12 @@ def test_convert_writes_what_it_can_and_replaces_nothing(tmp_path, monkeypatch):
     assert isinstance(again.exception, InvalidArgument)
 
 
+def test_show_tells_what_recorded_a_signature_and_when(tmp_path):
+    write(INK.replace(device="pad", recorded_at=datetime(2026, 1, 2)), tmp_path / "a.json")
+    shown = CliRunner().invoke(app, ["show", str(tmp_path / "a.json")]).stdout
+    assert "recorded: pad, 2026-01-02T00:00:00" in shown
+
+
 def test_show(tmp_path):
     write(INK, tmp_path / "a.csv")
     arguments = ["show", str(tmp_path / "a.csv"), "--svg", str(tmp_path / "a.svg")]

@@ -74,6 +74,7 @@ def explain(
 ) -> None:
     """Report where and how a probe differs from reference files. A rejection exits with 0 too."""
     from paraph.formats.reading import contents, loads
+    from paraph.formats.source import short_names
     from paraph.formats.writing import replace_file
     from paraph.matching import enroll
     from paraph.report.explanation import page, wording
@@ -84,8 +85,8 @@ def explain(
         check_suffix(output, "html", "htm")
         check_file(output, paths)
     questioned, *known = (
-        loads(content, name=str(path), **reading)
-        for path, content in zip(paths, files, strict=True)
+        loads(content, name=str(path), **reading).replace(source=name)
+        for path, content, name in zip(paths, files, short_names(paths), strict=True)
     )
     template = enroll(known, method, shape_only=shape_only, check=False)
     found = template.explain(questioned, security=security, threshold=threshold)

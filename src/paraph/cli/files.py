@@ -1,17 +1,13 @@
 """Commands on signature files: `show` and `convert`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from paraph.cli.common import ERROR, note, print_json, report, say
 from paraph.cli.destinations import check_file, check_suffix
 from paraph.cli.options import AsJson, reads_files
-from paraph.errors import ParaphError
-
-if TYPE_CHECKING:
-    from paraph.signature import Signature
 
 
 @reads_files
@@ -28,9 +24,10 @@ def show(
     """Describe what is read from a file, or draw it."""
     from paraph.formats import read
     from paraph.formats.writing import replace_file
+    from paraph.report.description import describe
 
     signature = read(file, **reading)
-    facts = _facts(signature)
+    facts = describe(signature)
     if output:
         from paraph.report.portrait import FORMATS, portrait
 
@@ -49,6 +46,8 @@ def show(
     say(f"duration: {'no time' if facts['duration'] is None else f'{signature.duration:.2f} s'}")
     say("rate:     unknown" if facts["rate"] is None else f"rate:     {facts['rate']:g} Hz")
     say(f"channels: {', '.join(facts['channels'])}")
+    if recorded := [facts[name] for name in ("device", "recorded_at") if facts[name]]:
+        say(f"recorded: {', '.join(recorded)}")
     for repair in signature.repairs or ["none"]:
         say(f"repairs:  {repair}")
     say(f"events:   {facts['events']}")
@@ -79,27 +78,3 @@ def convert(
     line = f"wrote {len(done.written)} of {len(done.written) + len(done.failed)} files"
     report(as_json, line, written=done.written, failed=list(done.failed))
     raise typer.Exit(ERROR if done.failed else 0)
-
-
-def _facts(signature: "Signature") -> dict[str, Any]:
-    import numpy as np
-
-    from paraph.formats.clock import usual_step
-    from paraph.methods.events import Events
-
-    recorded = {"t": signature.t, "pressure": signature.pressure, **signature.channels}
-    steps = None if signature.t is None or not signature.duration else np.diff(signature.t)
-    try:
-        events = str(Events().encode(signature))
-    except ParaphError as error:
-        events = f"none: {error}"
-    return {
-        "source": signature.source,
-        "points": len(signature),
-        "strokes": len(signature.strokes),
-        "duration": signature.duration,
-        "rate": None if steps is None else round(1 / max(usual_step(steps), 1e-6), 1),
-        "channels": ["x", "y", *(name for name, each in recorded.items() if each is not None)],
-        "repairs": signature.repairs,
-        "events": events,
-    }

@@ -63,6 +63,11 @@ class Trials(_Columns):
         """Whether every trial says whom it claims, and with which probe."""
         return bool(self.writer.all() and self.probe.all())
 
+    @property
+    def by_distance(self) -> bool:
+        """Whether each score is only minus a distance, which is then the better one to show."""
+        return np.array_equal(self.score, -self.distance)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Searches(_Columns):

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
+from pathlib import Path
 
 from paraph.errors import FormatError, InvalidSignature, LimitExceeded
 from paraph.formats.limits import check_size
@@ -44,6 +46,13 @@ def decoded(content: bytes) -> str:
 
     # Pen data is not prose, so no share of odd characters may rule an encoding out.
     return str(from_bytes(content, cp_isolation=_ENCODINGS, threshold=99).best() or "")
+
+
+def short_names(paths: Sequence[Path]) -> list[str]:
+    """Name files by as few of their folders as tell them apart, since whole paths are private."""
+    parts = [path.absolute().parts for path in paths]
+    depth = next(n for n in count(1) if len({each[-n:] for each in parts}) == len(set(parts)))
+    return [Path(*each[-depth:]).as_posix() for each in parts]
 
 
 class naming:  # noqa: N801 (a class, like `suppress`, is quicker to enter than a generator)

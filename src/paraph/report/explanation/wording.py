@@ -54,10 +54,11 @@ def summary(found: Explanation) -> list[str]:
         f"  Reference {a + 1} is a copy of reference {b + 1}." for a, b in found.duplicates.items()
     ]
     lines += [f"  Reference {at + 1} is unlike the others." for at in found.odd]
-    return lines + [
+    lines += [
         f"{each.aspect:<10}{STANDINGS[each.standing].lower():<14}{difference(each)}"
         for each in found.differences
     ]
+    return lines + [passage(found, each) for each in found.passages if each.unusual]
 
 
 def forgeries(score: float) -> str:

@@ -104,7 +104,7 @@ def ranks(axes: Axes, results: Sequence[Result]) -> None:
             )
     low = min(axes.dataLim.y0, 0.99)
     axes.set(xlabel="Rank", ylim=(low - (1 - low) / 10, 1 + (1 - low) / 20))
-    axes.set_xticks(sorted({1, *range(5, count, 5), count}))
+    axes.set_xticks(range(1, count + 1))
     axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, symbol=" %"))
 
@@ -117,7 +117,7 @@ def _threshold_axis(
     low, high = ends.min(), ends.max()
     margin = (high - low) / 25 or max(abs(high), 1) / 25
     thresholds = np.linspace(low - margin, high + margin, _THRESHOLDS)
-    as_distance = np.array_equal(result.trials.score, -result.trials.distance)
+    as_distance = result.trials.by_distance
     shown = -thresholds if as_distance else thresholds
     unit = "distance" if as_distance else "score"
     axes.set(xlim=sorted(shown[[0, -1]]), xlabel=label.format(unit).capitalize())

@@ -96,7 +96,7 @@ def eer_table(results: Sequence[Result]) -> Table:
                 kind,
                 percent(rates.eer),
                 " to ".join(map(percent, rates.interval or [None])),
-                f"{rates.threshold:.4g}",
+                _threshold(result, rates.threshold),
                 f"{rates.false_accepts} of {rates.forgeries}",
                 f"{rates.false_rejects} of {rates.genuine}",
             ]
@@ -104,6 +104,10 @@ def eer_table(results: Sequence[Result]) -> Table:
             for kind, rates in result.forgeries.items()
         ],
     )
+
+
+def _threshold(result: Result, score: float) -> str:
+    return f"distance {0 - score:.4g}" if result.trials.by_distance else f"{score:.4g}"
 
 
 def difference_table(differences: Sequence[Difference]) -> Table:
