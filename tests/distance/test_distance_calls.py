@@ -111,6 +111,17 @@ def test_memory_is_linear(options):
     assert peak < 100 * len(a)
 
 
+def test_memory_is_linear_when_no_two_sets_are_alike():
+    rng = np.random.default_rng(0)
+    (a, b), costs = rng.integers(1, 2**32, (2, 5000)), SetCosts(delete=rng.random(32))
+    edit(a[:9], b[:9], costs=costs)
+    tracemalloc.start()
+    edit(a, b, costs=costs)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3000 * len(a)  # A price for every two sets would take 40,000.
+
+
 def test_an_alignment_is_frozen_and_bounded():
     with pytest.raises(ValueError, match="read-only"):
         align("ab", "b").costs[0] = 0

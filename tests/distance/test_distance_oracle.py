@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paraph.distance import SetCosts, VectorCosts, align, align_pairs, cdist, edit, prepare, scalars
+from paraph.distance import SetCosts, VectorCosts, align, align_pairs, cdist, edit, prepare
 
 NORMALIZATIONS = [None, "ngld", "ned1", "ned2"]
 # Either side of each number of lanes.
@@ -132,39 +132,58 @@ def test_references_that_run_abreast_keep_their_own_distances(cases, normalize, 
     assert cdist([a, b], references, **options).tolist() == expected
 
 
-@pytest.fixture
-def ranked(monkeypatch):
-    """Record the calls that went by ranks."""
-    calls, in_ranks = [], scalars._in_ranks
-    monkeypatch.setattr(
-        scalars, "_in_ranks", lambda a, *rest: calls.extend([a] * len(a)) or in_ranks(a, *rest)
-    )
-    return calls
-
-
 @pytest.mark.parametrize("normalize", [None, "ned1"])
 @pytest.mark.parametrize("tolerance", [0, 0.05, 0.1, 1e-17, 9])
-def test_ranks_change_no_comparison(ranked, normalize, tolerance):
+def test_ranks_change_no_comparison(normalize, tolerance):
     rng = np.random.default_rng(0)
-    grid = np.append(np.arange(-8, 9) * 0.05, [1e-18, -1e-18, 2e-17, -0.0])
+    grid = np.append(np.arange(-8, 9) * 0.05, [1e-18, -1e-18, 2e-17, -0.0, 1e308, -1e308])
     grid = np.concatenate([grid, np.nextafter(grid, 1), np.nextafter(grid, -1)])
-    sequences = [rng.choice(grid, length) for length in [0, 1, *rng.integers(2, 140, 60)]]
-    options = {"tolerance": tolerance, "delete": 0.75, "insert": 0.5, "normalize": normalize}
-    matrix = cdist(sequences, sequences[::-1], **options)
-    assert ranked
-    for i, j in rng.integers(0, len(sequences), (200, 2)):
-        assert matrix[i, j] == edit(sequences[i], sequences[-1 - j], **options)
+    sequences = [rng.choice(grid, n).tolist() for n in [0, 1, *rng.integers(2, 40, 60)]]
+    options = {"tolerance": tolerance, "delete": 0.75, "insert": 0.5}
+    matrix = cdist(sequences, sequences, normalize=normalize, **options)
+    for i, j in rng.integers(0, len(sequences), (20, 2)):
+        a, b = sequences[i], sequences[j]
+        expected = naive.distance(a, b, naive.numbers(**options), normalize)
+        assert matrix[i, j] == edit(a, b, normalize=normalize, **options) == expected
 
 
 @pytest.mark.parametrize("tolerance", [0.01, 0.4, 2])
-def test_more_distinct_values_than_16_bits_hold(ranked, tolerance):
+def test_more_distinct_values_than_16_bits_hold(tolerance):
     rng = np.random.default_rng(1)
     probes, references = rng.random((3, 90)), rng.random((110, 1000))
-    matrix = cdist(probes, prepare(references), tolerance=tolerance)
-    assert ranked
-    assert matrix.tolist() == [
+    assert cdist(probes, prepare(references), tolerance=tolerance).tolist() == [
         [edit(a, b, tolerance=tolerance) for b in references] for a in probes
     ]
+
+
+@pytest.mark.parametrize("length", [2**15 + 1, 2**16 - 1, 2**16, 2**16 + 9])
+def test_one_reference_with_about_as_many_values_as_16_bits_hold(length):
+    long, probe = np.arange(length), [-1, 3, length - 2, length - 1, length]
+    assert edit(probe, long) == cdist([probe], [long]).item() == length - 2
+    assert edit([0], long, tolerance=length) == length - 1
+    short = cdist([probe], [long, long[:7]], normalize="ned1")[0, 1]
+    assert short == naive.least_ratio(probe, long[:7], naive.numbers())
+
+
+@pytest.mark.parametrize("size", [13, 22, 32])
+def test_sets_too_varied_for_one_list_of_prices(size):
+    rng = np.random.default_rng(3)
+    costs = {"delete": rng.random(size), "insert": 0.3, "replace": rng.random((size, size))}
+    members = 1 << rng.integers(0, size, (2, 600, 9, 5))
+    probes, references = np.bitwise_or.reduce(members, axis=-1)
+    wanted = np.eye(600, dtype=bool)
+    found = cdist(probes, references, costs=SetCosts(**costs), where=wanted)[wanted]
+    for a, b, distance in zip(probes[:20], references, found, strict=False):
+        assert distance == edit(a, b, costs=SetCosts(**costs))
+        assert distance == pytest.approx(naive.least_cost(a, b, naive.sets(**costs)), rel=1e-12)
+
+
+@pytest.mark.parametrize("each", [3, 4, 64])
+@pytest.mark.parametrize("length", [2, 70, 170, 171, 172])
+def test_large_sets_do_not_overflow_narrow_lanes(each, length):
+    full, costs = np.full(length, 2**32 - 1), SetCosts(delete=each, insert=each)
+    assert edit(full, full, costs=costs) == 0
+    assert edit(full, full[:1], costs=costs) == 32 * each * (length - 1)
 
 
 @pytest.mark.parametrize("length", [64, 255, 256, 257, 511, 512, 600])

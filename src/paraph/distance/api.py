@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from paraph.distance.batch import Batch, Floats, Indices
 from paraph.distance.model import (
+    ONLY_PAIR,
     CostModel,
     Normalization,
     Sequence,
@@ -25,7 +26,6 @@ from paraph.errors import InvalidArgument
 Costs = SetCosts | VectorCosts | None
 
 _NORMALIZATIONS = ("ngld", "ned1", "ned2")
-_ONLY_PAIR = np.array([[0], [1]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,9 +76,7 @@ def edit(
     >>> edit([0.1, 0.5, 0.9], [0.12, 0.88], tolerance=0.05, delete=0.75, normalize="ned2")
     0.15
     """
-    model = _model(costs, normalize, tolerance, replace, delete, insert)
-    both = model.pack([a, b])
-    return model.distances(both, both, _ONLY_PAIR, normalize).item()
+    return _model(costs, normalize, tolerance, replace, delete, insert).distance(a, b, normalize)
 
 
 def cdist(
@@ -140,7 +138,7 @@ def align(
     """
     model = _model(costs, normalize, tolerance, replace, delete, insert)
     both = model.pack([a, b])
-    pair = both, both, _ONLY_PAIR
+    pair = both, both, ONLY_PAIR
     steps = model.paths(*pair)  # First, as it refuses a table that is too large.
     distance = model.distances(*pair, normalize).item()
     if normalize == "ned1":
@@ -189,9 +187,7 @@ def prepare(sequences: Sequences, *, costs: Costs = None) -> Batch:
     >>> cdist(["farm"], words, replace=0.5).tolist()
     [[0.5, 1.0]]
     """
-    batch = _model(costs, None, 0, 1, 1, 1).pack(sequences)
-    batch.kept = True
-    return batch
+    return _model(costs, None, 0, 1, 1, 1).pack(sequences)
 
 
 _scalar_costs = functools.lru_cache(maxsize=256)(ScalarCosts)

@@ -1,14 +1,16 @@
 """Checked sequences, laid end to end."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
+T = TypeVar("T")
 
 # The most symbols in a piece, bar one long sequence: so few that their ranks fit 16 bits.
 PIECE = 2**16 - 1
@@ -24,9 +26,7 @@ class Batch:
     symbols: NDArray[Any]  # (channels, symbols of all the sequences)
     starts: Indices  # Where each sequence starts, and then where the last one ends.
     longest: int
-    kept: bool = False  # Whether it will be used again, so that work on it may pay later.
-    _pieces: list[tuple[slice, "Batch"]] | None = field(default=None, init=False)
-    _ranked: tuple[Floats, NDArray[np.intp]] | None = field(default=None, init=False)
+    _derived: dict[Any, Any] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, kind: str, symbols: NDArray[Any], lengths: list[int]) -> Self:
@@ -54,28 +54,27 @@ class Batch:
 
     def sums(self, values: NDArray[Any]) -> Floats:
         """Sum a value for each symbol over each sequence."""
-        sums, filled = np.zeros(len(self)), self.lengths > 0
-        sums[filled] = np.add.reduceat(values.astype(np.float64), self.starts[:-1][filled])
-        return sums
+        sums = np.add.reduceat(np.concatenate((values, [0.0])), self.starts)[:-1]
+        return np.where(self.lengths, sums, 0)  # `reduceat` gives an empty one the next value.
+
+    def derived(self, derive: Callable[["Batch"], T]) -> T:
+        """Return `derive(self)`, which is worked out once for all the calls that use the batch."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return cast(T, self._derived[derive])
 
     def pieces(self) -> list[tuple[slice, "Batch"]]:
         """Cut the batch into about equal pieces, and return each after its place."""
-        if self.size + _OVERHEAD * len(self) <= PIECE:
-            return [(slice(None), self)]
-        if self._pieces is None:
-            marks = self.starts + _OVERHEAD * np.arange(len(self.starts))
-            count = -(-marks[-1] // max(PIECE - self.longest, PIECE // 2))
-            cuts = np.unique(np.searchsorted(marks, np.linspace(0, marks[-1], count + 1)))
-            self._pieces = [(slice(*cut), self._piece(*cut)) for cut in pairwise(cuts.tolist())]
-        return self._pieces
+        whole = self.size + _OVERHEAD * len(self) <= PIECE
+        return [(slice(None), self)] if whole else self.derived(Batch._cut)
 
-    def ranked(self) -> tuple[Floats, NDArray[np.intp]]:
-        """Return the first channel's distinct values in order, and each symbol's place there."""
-        if self._ranked is None:
-            self._ranked = np.unique(self.symbols[0], return_inverse=True)
-        return self._ranked
+    def _cut(self) -> list[tuple[slice, "Batch"]]:
+        marks = self.starts + _OVERHEAD * np.arange(len(self.starts))
+        count = -(-marks[-1] // max(PIECE - self.longest, PIECE // 2))
+        cuts = np.unique(np.searchsorted(marks, np.linspace(0, marks[-1], count + 1)))
+        return [(slice(*cut), self._piece(*cut)) for cut in pairwise(cuts.tolist())]
 
     def _piece(self, first: int, end: int) -> "Batch":
         starts = self.starts[first : end + 1]
         symbols = np.ascontiguousarray(self.symbols[:, starts[0] : starts[-1]])
-        return Batch(self.kind, symbols, starts - starts[0], int(np.diff(starts).max()), self.kept)
+        return Batch(self.kind, symbols, starts - starts[0], int(np.diff(starts).max()))

@@ -3,7 +3,7 @@
 All of it is plain LLVM IR, which LLVM maps to the instructions of whatever processor it runs on.
 In compiled code:
 
-- `Lanes` take `+`, `-`, `&`, `<`, `<=`, `==`, `abs` and the functions below, lane by lane, and
+- `Lanes` take `+`, `-`, `&`, `|`, `<`, `<=`, `==`, `abs` and the functions below, lane by lane, and
   `lanes[k]` reads one.
 - A `Plane` views an array. `plane[i, j]` is the `Lanes` that start at row i and column j, and
   `plane[i]` is `plane[i, 0]`. Assigning a number to it writes one value. Nothing checks bounds.
@@ -179,6 +179,31 @@ def sqrt(_: Any, a: Lanes) -> Any:
 
 
 @primitive
+def as_doubles(_: Any, bits: Lanes) -> Any:
+    """Return the doubles that have the same bits as these 64-bit integers."""
+    doubles = ir.VectorType(ir.DoubleType(), bits.width)
+    result = Lanes(types.float64, bits.width)
+    return result(bits), lambda _, builder, __, values: builder.bitcast(values[0], doubles)
+
+
+@primitive
+def look_up(_: Any, array: Any, starts: Lanes, columns: Lanes) -> Any:
+    """Return `array.flat[starts + columns]` for each lane. Nothing checks bounds."""
+    result = Lanes(array.dtype, starts.width)
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(array)(context, builder, values[0]).data
+        found = context.get_constant_null(result)
+        for lane in map(cgutils.int32_t, range(result.width)):
+            start, column = (builder.extract_element(indices, lane) for indices in values[1:])
+            address = builder.gep(builder.gep(data, [column]), [start])
+            found = builder.insert_element(found, builder.load(address), lane)
+        return found
+
+    return result(array, starts, columns), build
+
+
+@primitive
 def slide(_: Any, a: Lanes, b: Lanes, count: Any) -> Any:
     """Move `a` down by `count` lanes, and fill in the top from the top of `b`.
 
@@ -256,6 +281,7 @@ def _type_of_store(target: Any, index: Any, value: Any) -> Any:
 _arithmetic(operator.add, "add")
 _arithmetic(operator.sub, "sub")
 _arithmetic(operator.and_, "and_")
+_arithmetic(operator.or_, "or_")
 _comparison(operator.lt, "<")
 _comparison(operator.le, "<=")
 _comparison(operator.eq, "==")

@@ -3,11 +3,14 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numba.extending import register_jitable
+from numpy.typing import NDArray
 
-from paraph.distance.batch import Batch, Floats, Indices
+from paraph.distance.batch import Floats, Indices
 from paraph.distance.compiled import inlined
-from paraph.distance.lanes import BANDS, LINE, MAX_WIDTH, plane, width, zeros_for
+from paraph.distance.lanes import BANDS, LINE, MAX_WIDTH, is_whole, plane, width, zeros_for
+
+SPARE = 4  # Vectors for each row, in which a pricing may work ahead.
 
 
 class Job(NamedTuple):
@@ -25,25 +28,30 @@ class Job(NamedTuple):
 class Table(NamedTuple):
     """The planes that a sweep works on, and their shape."""
 
-    probe: Any  # For each row, `pitch` vectors: its channels, and a spare one for the pricing.
+    probe: Any  # For each row, a vector for each of its `channels`.
     reference: Any  # For each channel, a vector of padding and then the references, interleaved.
     weights: Any  # Four vectors, as each pair may have its own.
     cells: Any  # For each row, the latest cells.
-    pitch: int
+    spare: Any
+    channels: int
     depth: int
     abreast: int
 
 
-def new_scratch(a: Batch, b: Batch, dtype: DTypeLike, crowded: bool) -> tuple[NDArray[Any], ...]:
-    """Return room for the planes of any pair, whatever this processor's width."""
+@register_jitable  # type: ignore[untyped-decorator]
+def new_scratch(
+    probes: NDArray[Any], n: int, references: NDArray[Any], m: int, dtype: Any, crowded: bool
+) -> tuple[NDArray[Any], ...]:
+    """Return room for the planes of any pair up to n by m, whatever this processor's width."""
     abreast = MAX_WIDTH // BANDS if crowded else 1
-    rows = (a.longest + MAX_WIDTH) * abreast
+    rows = (n + MAX_WIDTH) * abreast
     # An odd number of half lines: rows of a power of two would crowd one set of the cache.
-    columns = ((b.longest + MAX_WIDTH) * abreast // LINE + 3) * LINE + LINE // 2
+    columns = ((m + MAX_WIDTH) * abreast // LINE + 3) * LINE + LINE // 2
     return (
-        np.zeros((len(a.symbols) + 1) * rows + LINE, a.symbols.dtype),
-        np.zeros((len(b.symbols), columns), b.symbols.dtype),
+        np.zeros(len(probes) * rows + LINE, probes.dtype),
+        np.zeros((len(references), columns), references.dtype),
         np.zeros(4 * MAX_WIDTH + rows + LINE, dtype),
+        np.zeros(SPARE * rows + LINE, dtype),
     )
 
 
@@ -60,7 +68,8 @@ def new_table(job: Job, scratch: Any, pair: int, crowded: bool) -> Table:
     depth = max(lengths(job, pair)[0] - 1, 0) // (width(like) // abreast) + 1
     probe, reference = plane(scratch[0], like), plane(scratch[1], like)
     weights, cells = plane(scratch[2], like), plane(scratch[2][4 * MAX_WIDTH :], like)
-    return Table(probe, reference, weights, cells, len(job.probes) + 1, depth, abreast)
+    spare = plane(scratch[3], like)
+    return Table(probe, reference, weights, cells, spare, len(job.probes), depth, abreast)
 
 
 @inlined
@@ -85,7 +94,7 @@ def place_probe(job: Job, table: Table, pair: int) -> None:
             for top in range(0, n, table.depth):
                 lane -= table.abreast
                 for row, symbol in enumerate(symbols[top : min(top + table.depth, n)]):
-                    table.probe[row * table.pitch + channel, lane] = symbol
+                    table.probe[row * table.channels + channel, lane] = symbol
 
 
 @inlined
@@ -99,9 +108,12 @@ def place_references(job: Job, table: Table, first: int, end: int) -> None:
                 _spread(symbols, table.reference, channel, lanes, 1)
             else:
                 _spread(symbols, table.reference, channel, lanes + slot, table.abreast)
-        for kind, weight in enumerate(job.weights[min(first + slot, len(job.weights) - 1)]):
+        weights = job.weights[min(first + slot, len(job.weights) - 1)]
+        # The sweep's refund. Were it taken off there, LLVM would do so again in every cell.
+        refund = weights[2] + weights[3] if is_whole(table.cells[0]) else 0.0
+        for kind, weight in enumerate(weights):
             for lane in range(slot, lanes, table.abreast):
-                table.weights[kind, lane] = weight
+                table.weights[kind, lane] = weight - refund * (kind < 2)
 
 
 @inlined

@@ -2,25 +2,28 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from paraph.distance.batch import Batch, Floats, Indices
+from paraph.distance.lanes import MAX_WIDTH
 from paraph.distance.problem import Problem
 from paraph.distance.ratios import float_ratios, with_rebate
 from paraph.distance.sweep import DELETED, INSERTED
 from paraph.errors import InvalidArgument
 
 Normalization = Literal["ngld", "ned1", "ned2"] | None
+Amount = TypeVar("Amount", float, Floats)
 Sequence = ArrayLike | str | bytes
 Sequences = Iterable[Sequence] | Batch
 
 NO_PAIRS = np.empty((2, 0), np.int64)
+ONLY_PAIR = np.array([[0], [1]])
 
 _MAX_COST = 1e100  # So that no sum overflows.
-_MAX_WHOLE_COST = 64  # So that lanes that have yet to start stay infinite in 16 bits.
+_MAX_WHOLE_COST = 64
 
 
 class Steps(NamedTuple):
@@ -48,19 +51,18 @@ class CostModel(ABC):
         arrays = [self._array(sequence) for sequence in sequences]
         return Batch.of(self.kind, self._join(arrays), [len(array) for array in arrays])
 
+    def distance(self, a: Sequence, b: Sequence, normalize: Normalization) -> float:
+        both = self.pack([a, b])
+        return self.distances(both, both, ONLY_PAIR, normalize).item()
+
     def distances(self, a: Batch, b: Batch, pairs: Indices, normalize: Normalization) -> Floats:
         if normalize == "ned1":
             return self._least_ratios(a, b, pairs)
         least = self._least_costs(a, b, pairs)
         if normalize is None:
             return least
-        if normalize == "ned2":
-            divisor = a.lengths[pairs[0]] + b.lengths[pairs[1]]
-        else:
-            deleted, inserted = self._gap_totals(a, b)
-            divisor = (deleted[pairs[0]] + inserted[pairs[1]] + least) / 2
-        np.divide(least, divisor, out=least, where=divisor > 0)
-        return least
+        first, second = (a.lengths, b.lengths) if normalize == "ned2" else self._gap_totals(a, b)
+        return normalized(least, first[pairs[0]] + second[pairs[1]], normalize)
 
     def paths(self, a: Batch, b: Batch, pairs: Indices, ratio: float = 0.0) -> Steps:
         """Return the paths that are cheapest once `ratio` is taken from the cost of each step."""
@@ -101,6 +103,12 @@ class CostModel(ABC):
         return float_ratios(self._problem(a, b), pairs, self._weights)
 
 
+def normalized(least: Amount, total: Any, normalize: Normalization) -> Amount:
+    """Divide by the `total` of the lengths for Ned2, or of the gap costs for N-GLD."""
+    divisor = total if normalize == "ned2" else (total + least) / 2
+    return cast(Amount, least / (divisor + (divisor == 0)))
+
+
 def real_array(values: object, name: str) -> NDArray[Any]:
     try:
         array = np.asarray(values)
@@ -116,6 +124,12 @@ def checked_costs(values: object, name: str) -> Floats:
     if not ((costs >= 0) & (costs <= _MAX_COST)).all():
         raise InvalidArgument(f"{name} must be from 0 to {_MAX_COST:g}")
     return costs
+
+
+def fits_16_bits(shorter: int, refund: int) -> bool:
+    """Tell whether cells stay in range, if a diagonal step takes at most `refund` from them."""
+    # They start at 0. Those of lanes that have yet to start must stay infinite meanwhile.
+    return shorter * refund < 2**15 and MAX_WIDTH * refund < 2**14
 
 
 def whole_unit(costs: Floats) -> float | None:

@@ -29,14 +29,13 @@ class Problem(NamedTuple):
 
     def least_costs(self, pairs: Indices, weights: Floats) -> Floats:
         """Return each pair's least cost. It is quickest by probe, and then by rising length."""
-        pricing, a, b, dtype = self
         count = pairs.shape[1]
         result = np.empty(count)
-        # Going abreast repeats the probe, which must stay in the cache, and wastes lanes unless
-        # the references are many enough to be alike in length.
-        crowded = len(a.symbols) <= 2 and count > _CROWD and _probes_in(pairs) * _CROWD < count
+        # Going abreast wastes lanes unless the references are many enough to be alike in length.
+        many = count > _CROWD and _probes_in(pairs) * _CROWD < count
+        crowded = many and np.dtype(self.dtype).kind == "i"  # Floats have few bands as it is.
         job = self._job(pairs, weights, result)
-        least_costs(pricing, job, new_scratch(a, b, dtype, crowded), crowded)
+        least_costs(self.pricing, job, self._scratch(crowded), crowded)
         return result
 
     def best_paths(self, pairs: Indices, weights: Floats) -> tuple[Indices, Floats]:
@@ -51,12 +50,15 @@ class Problem(NamedTuple):
         most = int((n + m).sum())
         steps, costs = np.empty((3, most), np.int64), np.empty(most)
         job, trace = self._job(pairs, weights, np.empty(len(n))), np.empty(cells + LINE, self.dtype)
-        scratch = new_scratch(self.probes, self.references, self.dtype, crowded=False)
-        first = best_paths(self.pricing, job, scratch, trace, steps, costs)
+        first = best_paths(self.pricing, job, self._scratch(crowded=False), trace, steps, costs)
         return steps[:, first:], costs[first:]
 
     def lengths(self, pairs: Indices) -> tuple[Indices, Indices]:
         return self.probes.lengths[pairs[0]], self.references.lengths[pairs[1]]
+
+    def _scratch(self, crowded: bool) -> Any:
+        _, a, b, dtype = self
+        return new_scratch(a.symbols, a.longest, b.symbols, b.longest, dtype, crowded)
 
     def _job(self, pairs: Indices, weights: Floats, result: Floats) -> tuple[NDArray[Any], ...]:
         """Return the fields of a `Job`. Numba takes a bare tuple faster than a named one."""

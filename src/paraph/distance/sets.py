@@ -7,56 +7,40 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from paraph.distance.batch import Batch, Floats, Indices
-from paraph.distance.folding import fold_cell, fold_column, foldable
-from paraph.distance.lanes import infinity, lesser, splat, where
+from paraph.distance.lanes import splat, where
 from paraph.distance.layout import Table
 from paraph.distance.model import (
     NO_PAIRS,
     CostModel,
     Sequence,
     checked_costs,
+    fits_16_bits,
     real_array,
     whole_unit,
 )
+from paraph.distance.prices import distinct, listed
 from paraph.distance.problem import Problem
 from paraph.distance.sweep import Weights
 from paraph.errors import InvalidArgument
 
 MAX_MEMBERS = 32
-_LONGEST_IN_32_BITS = 2**18  # A diagonal step refunds at most 2 * 32 members * 64 units.
 
 
 class Masks(NamedTuple):
-    """Prices masks whose members all cost alike, in integers. Channel 1 is the prepaid gap cost."""
+    """Prices masks whose members all cost alike, in integers.
 
-    def column(self, table: Table, at: int, weights: Weights) -> Any:
-        mask, refund = table.reference[0, at], table.reference[1, at]
-        return (mask, weights.match - refund, weights.mismatch - refund), weights.insert
-
-    def cell(self, table: Table, at: int, column: Any, weights: Weights) -> Any:
-        mask, match, mismatch = column
-        apart = table.probe[at] & mask == splat(0, mask)
-        return where(apart, mismatch, match) - table.probe[at + 1], weights.delete
-
-
-class Members(NamedTuple):
-    """Prices any costs, with a channel for each member and a last one for the gap cost.
-
-    The probe gives its least cost to become the member, and the reference 0 if it has the member
-    and else infinity.
+    The channels are the two halves of the mask, and its gap cost, which is paid beforehand.
     """
 
-    def accumulate(self, least: Any, become: Any, absent: Any) -> Any:
-        return lesser(become + absent, least)
-
-    def combine(self, least: Any, other: Any) -> Any:
-        return lesser(least, other)
-
     def column(self, table: Table, at: int, weights: Weights) -> Any:
-        return fold_column(self, table, at, weights, infinity(weights.match))
+        symbols = table.reference
+        return (symbols[0, at], symbols[1, at], symbols[2, at]), weights.insert
 
-    def cell(self, table: Table, at: int, column: Any, weights: Weights) -> Any:
-        return fold_cell(self, table, at, column)
+    def cell(self, table: Table, row: int, column: Any, weights: Weights) -> Any:
+        (low, high, refund), zero = column, splat(0, weights.match)
+        shared = table.probe[3 * row] & low | table.probe[3 * row + 1] & high
+        replace = where(shared == zero, weights.mismatch, zero)
+        return replace - refund - table.probe[3 * row + 2], weights.delete
 
 
 class SetCosts(CostModel):
@@ -109,55 +93,47 @@ class SetCosts(CostModel):
             raise InvalidArgument(f"a bit mask must be from 1 to 2**{MAX_MEMBERS} - 1")
         return masks.astype(np.uint32)[None]
 
-    def _masks(self, batch: Batch) -> NDArray[np.uint32]:
-        masks: NDArray[np.uint32] = batch.symbols[0]
+    def _checked(self, masks: NDArray[Any]) -> NDArray[Any]:
         if int(masks.max(initial=0)) >> len(self._delete):
             raise InvalidArgument(f"a symbol has a member past the {len(self._delete)} with costs")
         return masks
 
-    def _distinct(self, batch: Batch) -> tuple[NDArray[np.bool_], NDArray[np.intp]]:
-        """Return (members, distinct symbols), true where it has it, and each symbol's place."""
-        masks, places = np.unique(self._masks(batch), return_inverse=True)
-        return masks >> np.arange(len(self._delete))[:, None] & 1 == 1, places
-
     def _problem(self, a: Batch, b: Batch) -> Problem:
-        (has, a_places), (wants, b_places) = self._distinct(a), self._distinct(b)
-        become = np.full(has.shape, np.inf)
-        for member in np.flatnonzero(has.any(axis=1)):
-            np.minimum(become, self._replace[member, :, None], out=become, where=has[member])
-        probes = foldable(become, _summed(self._delete, has), 0).take(a_places, axis=1)
-        absent = np.where(wants, 0, np.inf)
-        references = foldable(absent, _summed(self._insert, wants), np.inf).take(b_places, axis=1)
-        return Problem(Members(), a.recoded(probes), b.recoded(references), np.float64)
+        return listed(a, b, self._replace, *self._gaps(a, b))
 
     def _gaps(self, a: Batch, b: Batch) -> tuple[Floats, Floats]:
-        (has, a_places), (wants, b_places) = self._distinct(a), self._distinct(b)
-        return _summed(self._delete, has)[a_places], _summed(self._insert, wants)[b_places]
+        return self._summed(self._delete, a), self._summed(self._insert, b)
+
+    def _summed(self, costs: Floats, batch: Batch) -> Floats:
+        masks, places = batch.derived(distinct)
+        members = self._checked(masks)[:, None] >> np.arange(len(costs)) & 1
+        # Member by member, as a matrix product may round a symbol's sum by its place in the batch.
+        return np.cumsum(costs * members, axis=1)[:, -1].take(places)
 
     def _least_costs(self, a: Batch, b: Batch, pairs: Indices) -> Floats:
-        if self._unit:
-            _compile_for_long_sequences()
-        if not self._unit or min(a.longest, b.longest) > _LONGEST_IN_32_BITS:
+        if not self._unit:
             return super()._least_costs(a, b, pairs)
-        replace, delete, insert = (self._dearest / self._unit).astype(np.int32)
-        a, b = self._with_gaps(a, delete), self._with_gaps(b, insert)
-        prepaid: Floats = a.sums(a.symbols[1])[pairs[0]] + b.sums(b.symbols[1])[pairs[1]]
+        _compile_for_all_shapes()
+        replace, delete, insert = (self._dearest / self._unit).astype(np.int16)
+        x, y = self._halved(a, delete), self._halved(b, insert)
+        refund = int(x.symbols[2].max(initial=0)) + int(y.symbols[2].max(initial=0))
+        if not fits_16_bits(min(a.longest, b.longest), refund):
+            return super()._least_costs(a, b, pairs)
+        prepaid: Floats = x.sums(x.symbols[2])[pairs[0]] + y.sums(y.symbols[2])[pairs[1]]
         weights = np.array([[0.0, replace, 0.0, 0.0]])
-        least = Problem(Masks(), a, b, np.int32).least_costs(pairs, weights)
+        least = Problem(Masks(), x, y, np.int16).least_costs(pairs, weights)
         return (least + prepaid) * self._unit
 
-    def _with_gaps(self, batch: Batch, each: np.int32) -> Batch:
-        masks = self._masks(batch)
-        return batch.recoded(np.array([masks.view(np.int32), np.bitwise_count(masks) * each]))
-
-
-def _summed(costs: Floats, members: NDArray[np.bool_]) -> Floats:
-    # Member by member, as a matrix product may round a symbol's sum by its place in the batch.
-    return np.cumsum(costs[:, None] * members, axis=0)[-1, :]
+    def _halved(self, batch: Batch, gap: np.int16) -> Batch:
+        masks = self._checked(batch.symbols[0])
+        channels = masks, masks >> 16, np.bitwise_count(masks) * gap
+        return batch.recoded(np.array(channels, np.int16))
 
 
 @functools.cache
-def _compile_for_long_sequences() -> None:
-    """Compile now the kernel that only a length would pick, so that no later run stalls on it."""
-    empty = Batch.of(SetCosts.kind, np.empty((1, 0)), [])
-    Problem(Members(), empty, empty, np.float64).least_costs(NO_PAIRS, np.zeros((1, 4)))
+def _compile_for_all_shapes() -> None:
+    """Compile now each kernel that the lengths may pick, so that no later run stalls on one."""
+    costs, empty = SetCosts(), Batch.of(SetCosts.kind, np.empty((1, 0), np.uint32), [])
+    halved = costs._halved(empty, np.int16(0))
+    for problem in (costs._problem(empty, empty), Problem(Masks(), halved, halved, np.int16)):
+        problem.least_costs(NO_PAIRS, np.zeros((1, 4)))

@@ -22,8 +22,10 @@ A *pricing* is a named tuple whose two methods are compiled into the sweep:
 
 - `column(table, at, weights)` reads `table.reference[channel, at]`. It returns what `cell` needs
   of those symbols, and their cost to insert.
-- `cell(table, at, column, weights)` reads `table.probe[at + channel]`. It returns the costs to
-  replace and to delete those symbols.
+- `cell(table, row, column, weights)` reads `table.probe[row * table.channels + channel]`. It
+  returns the costs to replace and to delete those symbols.
+
+Where a price takes a loop of its own, `column` works out those of all rows in `table.spare`.
 """
 
 from typing import Any, NamedTuple
@@ -53,7 +55,7 @@ class Weights(NamedTuple):
     insert: Any
 
 
-def method(name: str) -> Any:
+def _method(name: str) -> Any:
     """Return a function by which compiled code calls a method of the pricing given first."""
 
     def call(pricing: Any, *arguments: Any) -> Any:
@@ -66,7 +68,7 @@ def method(name: str) -> Any:
     return call
 
 
-_column, _cell = method("column"), method("cell")
+_column, _cell = _method("column"), _method("cell")
 
 
 @inlined
@@ -75,12 +77,10 @@ def _sweep(pricing: Any, job: Job, table: Table, first: int, end: int, trace: An
     cells, depth, abreast = table.cells, table.depth, table.abreast
     lanes, zero = width(cells[0]), splat(0, cells[0])
 
-    weights = Weights(table.weights[0], table.weights[1], table.weights[2], table.weights[3])
-    if is_whole(zero):
-        # Integers are exact, so they can pay beforehand to delete and insert everything, and have
-        # each diagonal step refund one of each. That takes two additions out of every cell.
-        refund = weights.delete + weights.insert
-        weights = Weights(weights.match - refund, weights.mismatch - refund, zero, zero)
+    # Integers are exact, so they can pay beforehand to delete and insert everything, and have each
+    # diagonal step refund one of each. That takes two additions out of every cell.
+    delete, insert = (zero, zero) if is_whole(zero) else (table.weights[2], table.weights[3])
+    weights = Weights(table.weights[0], table.weights[1], delete, insert)
 
     cell = corner = infinity(zero)
     for row in range(depth):
@@ -95,7 +95,7 @@ def _sweep(pricing: Any, job: Job, table: Table, first: int, end: int, trace: An
             diagonal = corner
             cell = corner = slide(cell, border, abreast)
             for row in range(depth):
-                replace, delete = _cell(pricing, table, row * table.pitch, column, weights)
+                replace, delete = _cell(pricing, table, row, column, weights)
                 left = cells[row]
                 replaced, deleted, inserted = diagonal + replace, cell + delete, left + insert
                 cell = cells[row] = lesser(lesser(replaced, inserted), deleted)

@@ -3,12 +3,13 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.tuple import tuple_setitem
 from numpy.typing import NDArray
 
 from paraph.distance.batch import Batch
-from paraph.distance.folding import FOLD, fold_cell, fold_column, foldable
+from paraph.distance.compiled import inlined
 from paraph.distance.lanes import multiply_add, splat, sqrt
-from paraph.distance.layout import Table
+from paraph.distance.layout import SPARE, Table
 from paraph.distance.model import CostModel, Sequence, real_array
 from paraph.distance.problem import Problem
 from paraph.distance.sweep import Weights
@@ -20,19 +21,29 @@ _MAX_VALUE = 1e15  # So that no sum of squares overflows in single precision.
 class Euclidean(NamedTuple):
     """Prices vectors, with a channel for each value and a last one for the gap cost."""
 
-    def accumulate(self, total: Any, a: Any, b: Any) -> Any:
-        # Not by way of a dot product, whose rounding would swamp the small distances that matter.
-        return multiply_add(a - b, a - b, total)
-
-    def combine(self, total: Any, other: Any) -> Any:
-        return total + other
-
     def column(self, table: Table, at: int, weights: Weights) -> Any:
-        return fold_column(self, table, at, weights, splat(0, weights.match))
+        if at % SPARE == 0:
+            for row in range(0, table.depth, 2):
+                _measure(table, row, at)
+        return at % SPARE, table.reference[table.channels - 1, at] + weights.insert
 
-    def cell(self, table: Table, at: int, column: Any, weights: Weights) -> Any:
-        squares, delete = fold_cell(self, table, at, column)
-        return sqrt(squares), delete
+    def cell(self, table: Table, row: int, ahead: int, weights: Weights) -> Any:
+        return sqrt(table.spare[row * SPARE + ahead]), table.probe[(row + 1) * table.channels - 1]
+
+
+@inlined
+def _measure(table: Table, row: int, at: int) -> None:
+    """Write the squared distances of two rows from four columns, which share their reads."""
+    zero = splat(0, table.cells[0])
+    sums = zero, zero, zero, zero, zero, zero, zero, zero  # As a tuple they stay in registers.
+    for channel in range(table.channels - 1):
+        for k in range(2 * SPARE):
+            value = table.probe[(row + k // SPARE) * table.channels + channel]
+            # Not by way of a dot product, whose rounding would swamp the small distances.
+            apart = value - table.reference[channel, at + k % SPARE]
+            sums = tuple_setitem(sums, k, multiply_add(apart, apart, sums[k]))
+    for k in range(2 * SPARE):
+        table.spare[row * SPARE + k] = sums[k]
 
 
 class VectorCosts(CostModel):
@@ -71,7 +82,7 @@ class VectorCosts(CostModel):
 
     def _problem(self, a: Batch, b: Batch) -> Problem:
         _require_one_dimension({len(a.symbols), len(b.symbols)})
-        return Problem(Euclidean(), _padded(a), _padded(b), np.float32)
+        return Problem(Euclidean(), a, b, np.float32)
 
     def _gaps(self, a: Batch, b: Batch) -> tuple[NDArray[Any], NDArray[Any]]:
         return a.symbols[-1], b.symbols[-1]
@@ -80,8 +91,3 @@ class VectorCosts(CostModel):
 def _require_one_dimension(columns: set[int]) -> None:
     if len(columns) > 1:
         raise InvalidArgument(f"the sequences differ in their number of columns: {sorted(columns)}")
-
-
-def _padded(batch: Batch) -> Batch:
-    values, gaps = batch.symbols[:-1], batch.symbols[-1]
-    return batch.recoded(foldable(values, gaps, 0)) if len(values) % FOLD else batch
