@@ -6,7 +6,7 @@ from store.kit import ANA, BEN, LOW, STRANGER, dump, opened, signatures, signed
 
 import paraph
 from paraph.errors import EnrollmentRefused, InvalidArgument, UnknownWriter, UnusableSignature
-from paraph.formats.corpus import Corpus, Sample, Unreadable
+from paraph.formats.corpus import Corpus, Sample, Unreadable, read_corpus
 from paraph.signature import AirPath, Signature
 from paraph.store import AlreadyEnrolled, IdempotencyConflict, NotEnrolled, NotFound
 
@@ -106,6 +106,15 @@ def test_each_device_has_its_own_template(empty):
             empty.verify("ana", signed(ANA, 6), device=unclear)
     empty.remove_references("ana", phone.references)
     assert [each.device for each in empty.status("ana").templates] == ["desk"]
+
+
+def test_every_untimed_file_of_a_corpus_is_refused(empty, tmp_path):
+    (tmp_path / "corpus" / "ana").mkdir(parents=True)
+    for number, each in enumerate(signatures(ANA, 4)):
+        paraph.write(each.replace(t=None), tmp_path / "corpus" / "ana" / f"{number}.json")
+    *files, writer = empty.enroll_corpus(read_corpus(tmp_path / "corpus")).refused
+    assert ["--shape-only" in each.reason for each in files] == [True] * 4
+    assert "has 0 usable" in writer.reason
 
 
 def test_untimed_references_need_shape_only_once(empty):

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from numbers import Real
 from typing import Any
@@ -68,7 +68,7 @@ class Decision:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the fields as JSON values, with null for a number that is not finite."""
-        fields = {"accepted": self.accepted} | asdict(self)
+        fields = {"accepted": self.accepted} | vars(self)
         return fields | {
             name: None for name in ("score", "distance") if not math.isfinite(fields[name])
         }

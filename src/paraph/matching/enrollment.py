@@ -11,6 +11,10 @@ from paraph.matching.usability import check_usable
 from paraph.methods import MAX_REFERENCES, MethodSpec, resolve
 from paraph.signature import Evidence, Signature
 
+UNTIMED = (
+    "has no time, and shape alone can be traced; give the device's sample rate (--rate), "
+    "or accept that risk with shape_only (--shape-only)"
+)
 _MIN_TURNS = 2  # Anything less is a line or a hook.
 
 
@@ -43,12 +47,7 @@ def enroll(
     for position, reference in enumerate(references):
         check_usable(reference, f"reference {position + 1}")
         if reference.t is None and not shape_only:
-            raise _refusal(
-                references,
-                position,
-                "has no time, and shape alone can be traced; give the device's sample rate, "
-                "or accept that risk with shape_only",
-            )
+            raise _refusal(references, position, UNTIMED)
     evidence = Evidence.SHAPE if shape_only else Evidence.shared_by(references)
     template = Template(references, resolve(method), evidence)
     if check:

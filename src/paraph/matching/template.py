@@ -156,5 +156,5 @@ class Template:
 def untimed(probe: Signature) -> UnusableSignature:
     return UnusableSignature(
         f"{probe.source or 'the probe'} has no time, but the references do; record the time, "
-        "or give the device's sample rate when reading the file"
+        "or give the device's sample rate (--rate) when reading the file"
     )

@@ -12,10 +12,11 @@ from paraph.errors import (
     UnusableSignature,
 )
 from paraph.matching import check_usable
+from paraph.matching.enrollment import UNTIMED
 from paraph.methods import MAX_REFERENCES
 from paraph.store import enrolling, keeping
 from paraph.store.errors import AlreadyEnrolled
-from paraph.store.names import writer_name
+from paraph.store.names import device_label, writer_name
 from paraph.store.records import Enrollment
 from paraph.store.vault import Vault
 
@@ -60,7 +61,7 @@ def enroll_corpus(
     """
     from paraph.formats.corpus import GENUINE, Corpus
 
-    corpus = instance("corpus", corpus, Corpus)
+    corpus, device = instance("corpus", corpus, Corpus), device_label(device)
     shape_only, progress = flag("shape_only", shape_only), reporter(progress)
     least = keeping.policy(store).min_references
     references = whole("references", references, least, MAX_REFERENCES)
@@ -78,7 +79,7 @@ def enroll_corpus(
         try:
             if writer_name(writer) in known:
                 raise AlreadyEnrolled("already enrolled")
-            usable = [sample for sample in samples if _is_usable(sample, report)]
+            usable = [sample for sample in samples if _is_usable(sample, shape_only, report)]
             _enroll(store, writer, usable, range(least, references + 1), device, shape_only, report)
         except (AlreadyEnrolled, EnrollmentRefused, InvalidArgument) as error:
             report.refused.append(Refusal(writer, None, str(error)))
@@ -86,9 +87,11 @@ def enroll_corpus(
     return report
 
 
-def _is_usable(sample: "Sample", report: BulkReport) -> bool:
+def _is_usable(sample: "Sample", shape_only: bool, report: BulkReport) -> bool:
     try:
         check_usable(sample.signature)
+        if sample.signature.t is None and not shape_only:
+            raise UnusableSignature(f"it {UNTIMED}")
     except (UnusableSignature, LimitExceeded) as error:
         report.refused.append(Refusal(sample.writer, sample.name, str(error)))
         return False

@@ -1,7 +1,10 @@
 """A decision, taken apart."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -22,6 +25,8 @@ from paraph.signature import Evidence, Floats, Signature
 _PROBE = -1  # Its position, after the references.
 _UNUSUAL = 97  # The percentile of the references' local costs past which one is unusual.
 _LONE_LEVELS = (0.8, 1.8)  # With one reference: the usual and unusual cost, against the bar.
+_LONG = 10.0  # Seconds. Past this an alignment is mostly compiled code, which threads can share.
+_MOST_THREADS = 4  # Each holds a whole table.
 
 
 class Explanation:
@@ -49,12 +54,9 @@ class Explanation:
 
         distances = method.distances(encodings[_PROBE:], self._prepared.encodings)[0]
         self.nearest = int(distances.argmin())
-        self.comparisons = tuple(
-            Comparison(distance, weight, self._encoded[_PROBE].scripts_to(reference, weight))
-            for reference, distance, weight in zip(
-                self._encoded, distances.tolist(), self._weights(distances).tolist(), strict=False
-            )
-        )
+        self._scripts = [self._encoded[_PROBE].scripts_to(each) for each in self._encoded[:_PROBE]]
+        weights = self._weights(distances).tolist()
+        self.comparisons = tuple(map(Comparison.of, distances.tolist(), weights, self._scripts))
         self.between = self._prepared.between.copy()
         self.duplicates, self.odd = oddities.duplicates(template), oddities.strangers(template)
         self.peers = sorted(set(range(len(template))) - {*self.duplicates, *self.odd}) or [0]
@@ -94,6 +96,9 @@ class Explanation:
     @cached_property
     def differences(self) -> tuple[Difference, ...]:
         """Duration, strokes, rhythm, pressure and shape, where they were judged."""
+        if self.evidence >= Evidence.TIMING and self._encoded[self.nearest].clock[-1] > _LONG:
+            with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+                list(threads.map(lambda pair: self._course(*pair), combinations(self.peers, 2)))
         return differences(self.signals, _PROBE, self.peers, self._course, self.evidence)
 
     @cached_property
@@ -149,6 +154,6 @@ class Explanation:
             return self._course(b, a).reversed()
         if (a, b) not in self._courses:
             first, second = self._encoded[a], self._encoded[b]
-            scripts = first.scripts_to(second).values()
-            self._courses[a, b] = Course.of(scripts, first.clock[-1], second.clock[-1])
+            scripts = self._scripts[b] if a == _PROBE else first.scripts_to(second)
+            self._courses[a, b] = Course.of(scripts.values(), first.clock[-1], second.clock[-1])
         return self._courses[a, b]

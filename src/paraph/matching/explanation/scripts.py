@@ -1,7 +1,7 @@
 """A method's edit scripts, with each step placed in both signatures."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -58,6 +58,13 @@ class Comparison:
     weight: float
     scripts: Mapping[str, Script]
 
+    @classmethod
+    def of(cls, distance: float, weight: float, scripts: Mapping[str, Script]) -> "Comparison":
+        weighted = {
+            name: replace(each, costs=each.costs * weight) for name, each in scripts.items()
+        }
+        return cls(distance, weight, weighted)
+
     @property
     def cost(self) -> float:
         """This reference's share of the decision's distance."""
@@ -77,12 +84,12 @@ class Encoded:
         self._method, self._encoding = method, encoding
         self._moments = method.moments(signature) if isinstance(method, Locating) else {}
 
-    def scripts_to(self, reference: "Encoded", weight: float = 1.0) -> dict[str, Script]:
+    def scripts_to(self, reference: "Encoded") -> dict[str, Script]:
         return {
             name: Script(
                 found.probe,
                 found.reference,
-                found.costs * weight,
+                found.costs,
                 self._times(name, found.probe),
                 reference._times(name, found.reference),
             )
