@@ -39,6 +39,8 @@ def labels(corpus):
         ("ana/U1S1.TXT", ("ana", "genuine", 1, None)),
         ("ana/forged/1.txt", ("ana", "skilled", None, None)),
         ("ana/Impostors/1.txt", ("ana", "skilled", None, None)),
+        ("ana/imitations/1.txt", ("ana", "skilled", None, None)),
+        ("ana/phone/1.txt", ("ana", "genuine", None, None)),
         ("ana/forger 2/1.txt", ("ana", "skilled", None, None)),
         ("skilled_forgeries/ana/1.txt", ("ana", "skilled", None, None)),
         ("ana/random/1.txt", ("ana", "random", None, None)),
@@ -58,6 +60,29 @@ def test_a_folder_and_its_zip_are_in_writing_order_with_bad_files_apart(lay_out)
     assert [s.name for s in corpus.samples] == ["U2S2.TXT", "U2S10.TXT", "U2S21.TXT", "U10S1.TXT"]
     assert [(u.name, u.writer, u.kind) for u in corpus.unreadable] == [("U2S3.TXT", "2", "genuine")]
     assert read_corpus(shutil.make_archive(folder, "zip", folder.parent, "corpus")) == corpus
+
+
+def test_folders_around_all_the_writers_name_none_of_them(lay_out):
+    names = "ana/1.txt", "ana/forged/by bo/1.txt", "bo/1.txt", "notes.txt"
+    corpus = read_corpus(lay_out(*(f"real and fake/data/{name}" for name in names)))
+    expected = [("ana", "genuine"), ("ana", "skilled"), ("bo", "genuine")]
+    assert [label[:2] for label in labels(corpus)] == expected
+
+
+def test_folders_of_several_people_are_not_taken_for_writers(lay_out):
+    with pytest.raises(CorpusError, match="test, train, or the folders in them such as ana, bo"):
+        read_corpus(lay_out("train/ana/1.txt", "train/bo/1.txt", "test/cy/1.txt"))
+
+
+def test_a_writers_other_folders_are_genuine_and_named_in_a_warning(lay_out, caplog):
+    corpus = read_corpus(lay_out("ana/pen/1.txt", "ana/phone/1.txt", "bo/pen/1.txt"))
+    assert [label[:2] for label in labels(corpus)] == [("ana", "genuine")] * 2 + [("bo", "genuine")]
+    assert "folders such as pen, phone" in caplog.text
+
+
+def test_one_writers_own_files_keep_their_folder_a_writers(lay_out):
+    corpus = read_corpus(lay_out("ana/1.txt", "ana/forged/by bo/1.txt", "ana/forged/by cy/1.txt"))
+    assert {sample.writer for sample in corpus.samples} == {"ana"}
 
 
 def test_two_corpora_in_one_folder_are_not_merged(lay_out):

@@ -46,8 +46,9 @@ def print_levels(levels: Sequence["LevelCheck"]) -> None:
             for rates in [(each.frr, each.random_far, each.skilled_far, worst(each))]
         ],
     )
-    if missed := dict.fromkeys(each.security for each in levels if not each.holds):
+    missed = dict.fromkeys((each.evidence, each.security) for each in levels if not each.holds)
+    for evidence, security in missed:
         note(
-            f"warning: {' and '.join(missed)} let through more of these forgeries than stated; "
-            "fit on more writers, or raise the threshold"
+            f"warning: judging {evidence}, {security} let through more of these forgeries than "
+            "stated; fit on more writers, or raise the threshold"
         )

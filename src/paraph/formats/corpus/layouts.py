@@ -2,9 +2,10 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
+from posixpath import commonpath
 
 from paraph.errors import CorpusError
 from paraph.formats.corpus.kinds import GENUINE, SKILLED, other_forgery
@@ -33,7 +34,7 @@ def label_files(paths: list[str]) -> list[Label]:
             _log.warning("files passed over, as not named like the corpus's: %d", passed_over)
         labels = _distinct(_named_for_folders(named))
     else:
-        labels = list(_by_folder(files))
+        labels = _by_folder(files)
     return sorted(labels, key=lambda label: natural(label.name))
 
 
@@ -67,7 +68,7 @@ _NAMINGS: dict[str, Callable[..., tuple[str, str, int | None, str | None]]] = {
     r"(?P<signer>\d{4})?(?P<writer>\d{3})_\d\d?(?=\.hwr)": _signed,  # SigComp2011.
     r"\d\d?_(?P<signer>\d{4})?(?P<writer>\d{3})(?=\.hwr)": _signed,  # Its questioned signatures.
 }
-_FORGERY = "forg(ed|ers?|ery|eries)|skilled|fakes?|impost[eo]rs?"
+_FORGERY = "forg(ed|ers?|ery|eries)|skilled|fakes?|impost[eo]rs?|imitations?"
 _KIND_FOLDER = re.compile(rf"genuines?|real|references?|(skilled[ _-]?)?({_FORGERY})", re.I)
 _SITTING_FOLDER = re.compile(r"(?:session|sitting)[ _-]?(\d{1,6})", re.I)
 _FORGED = re.compile(rf"(?<![a-z])(forg|{_FORGERY})(?![a-z])", re.I)
@@ -83,8 +84,9 @@ def _by_name(file: PurePosixPath) -> Label | None:
     return None
 
 
-def _writer_folder(file: PurePosixPath) -> str | None:
-    return next(filter(_may_name_a_writer, file.parts[:-1]), None)
+def _writer_folders(file: PurePosixPath) -> list[str]:
+    """Return the folders that may name the file's writer, the outermost first."""
+    return list(filter(_may_name_a_writer, file.parts[:-1]))
 
 
 def _may_name_a_writer(folder: str) -> bool:
@@ -93,16 +95,46 @@ def _may_name_a_writer(folder: str) -> bool:
     return not (forgeries or _KIND_FOLDER.fullmatch(folder) or _SITTING_FOLDER.fullmatch(folder))
 
 
-def _by_folder(files: list[PurePosixPath]) -> Iterator[Label]:
-    for file in files:
-        if writer := _writer_folder(file):
-            rest = [part for part in file.parts if part != writer]
+def _by_folder(files: list[PurePosixPath]) -> list[Label]:
+    folders = {file: own for file in files if (own := _writer_folders(file))}
+    depth = _wrappers(list(folders))
+    labels, inner = [], set()
+    for file, own in folders.items():
+        if len(own) > depth:
+            rest = [part for part in file.parts if part not in own[: depth + 1]]
             sitting = _SITTING_FOLDER.search("/".join(rest))
             number = int(sitting[1]) if sitting else None
-            yield Label(str(file), str(file), writer, _kind(rest), number)
+            labels.append(Label(str(file), str(file), own[depth], _kind(rest), number))
+            if labels[-1].kind == GENUINE:
+                inner.update(own[depth + 1 : depth + 2])
+    _check_inner_folders(sorted({label.writer for label in labels}), sorted(inner))
+    return labels
 
 
-def _kind(parts: list[str]) -> str:
+def _wrappers(files: list[PurePosixPath]) -> int:
+    """Count the folders that hold all the writers' folders, as unzipping leaves one."""
+    relative = [str(file).lstrip("/") for file in files]  # A zip's names may start with a slash.
+    shared = len(PurePosixPath(commonpath(relative)).parts) if files else 0
+    folders = [_writer_folders(file) for file in files if _kind(file.parts[shared:]) == GENUINE]
+    for depth in range(max(map(len, folders), default=0)):
+        if len({own[depth] for own in folders if len(own) > depth}) > 1:
+            return depth
+    return 0
+
+
+def _check_inner_folders(writers: list[str], inner: list[str]) -> None:
+    """Refuse `train/ana` beside `train/bo`, where several people would become one writer."""
+    if len(inner) > len(writers):
+        raise CorpusError(
+            f"the writers may be {', '.join(writers[:3])}, or the folders in them such as "
+            f"{', '.join(inner[:3])}: give the folder that holds the writers' folders, "
+            "call sittings session1, session2 and so on, or give a manifest"
+        )
+    if inner:
+        _log.warning("taken as genuine, the files in folders such as %s", ", ".join(inner[:3]))
+
+
+def _kind(parts: Sequence[str]) -> str:
     """Tell the kind from a file's path, without its writer's folder."""
     if kind := next(filter(None, map(other_forgery, parts[:-1])), None):
         return kind
@@ -111,7 +143,7 @@ def _kind(parts: list[str]) -> str:
 
 def _named_for_folders(labels: list[Label]) -> list[Label]:
     """Let `ana/U1S1.TXT` be Ana's, where each folder holds one writer's files."""
-    folders = [_writer_folder(PurePosixPath(label.path)) or "" for label in labels]
+    folders = ["".join(_writer_folders(PurePosixPath(label.path))[:1]) for label in labels]
     pairs = {(folder, label.writer) for folder, label in zip(folders, labels, strict=True)}
     numbered = all(re.fullmatch(rf"\D*0*{writer}", folder) for folder, writer in pairs)
     if not all(folders) or numbered or len(pairs) > len(set(folders)):

@@ -56,7 +56,7 @@ def fold_notes(out_of_fold: int, fitted_on: int) -> Iterator[str]:
 
 
 def _described(result: Result) -> Iterator[str]:
-    writers = f"{result.writers} writers" if result.writers else "unnamed writers"
+    writers = "1 writer" if result.writers == 1 else f"{result.writers or 'unnamed'} writers"
     if result.version:
         levels = (Evidence[name.upper()] for name in result.evidence)
         judged = "; or ".join(", ".join(level.channels) for level in levels)
