@@ -70,6 +70,12 @@ def test_a_place_that_cannot_be_written_raises_a_paraph_error(results, tmp_path)
             write(tmp_path / "file" / "inside")
 
 
+def test_a_path_that_cannot_be_looked_at_raises_a_paraph_error():
+    for call in (paraph.read, read_corpus, paraph.evaluate, lambda n: paraph.evaluate(CORPUS, n)):
+        with pytest.raises(paraph.ParaphError):
+            call("a" * 300 + ":b")
+
+
 def test_a_missing_result_names_those_that_there_are(results):
     with pytest.raises(InvalidArgument, match="one of learned"):
         results["tolerance"]

@@ -1,10 +1,10 @@
 """A researcher's own method: a plain function, or anything importable by name."""
 
+import os
 import pkgutil
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
@@ -22,7 +22,8 @@ def method_for(method: AnyMethod) -> CalibratedMethod:
     """Resolve a method, an `f(probe, reference)`, or "package.module:name" of either."""
     found: Any = method
     if isinstance(found, str) and re.fullmatch(r"[\w.]+:[\w.]+", found):
-        found = found if Path(found).is_file() else _imported(found)
+        is_file = os.path.isfile(found)  # noqa: PTH113 (this one never raises)
+        found = found if is_file else _imported(found)
     if callable(found) and not isinstance(found, type | Method):
         return CalibratedMethod(_Function(found))
     return resolve(found)

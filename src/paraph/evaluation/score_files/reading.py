@@ -39,9 +39,9 @@ _log = logging.getLogger(__name__)
 
 def is_score_file(path: Path) -> bool:
     """Tell a score file from a corpus's folder, zip or manifest."""
-    if not path.is_file() or is_zipped(path):
-        return False
     with naming(str(path)):
+        if not path.is_file() or is_zipped(path):
+            return False
         top = list(islice(_rows(path, _TOP_BYTES), _TOP_ROWS))
         if _layout(top):
             return True

@@ -74,7 +74,9 @@ def read_corpus(location: str | os.PathLike[str], **options: Any) -> Corpus:
     """
     check_options(**options)
     root, name = arguments.path("a corpus", location), str(location)
-    if root.is_dir():
+    with naming(name):  # Even looking may be forbidden.
+        is_folder = root.is_dir()
+    if is_folder:
         return Corpus(root.resolve().name, *_read(Folder(root), None, name, options))
     if not root.is_file():
         raise CorpusError(f"{name}: there is no such folder, zip or manifest")
