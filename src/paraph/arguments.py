@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,6 +19,12 @@ def whole(name: str, value: object, least: int, most: float = math.inf) -> int:
         return int(value)
     end = "up" if most == math.inf else f"to {most:,}"
     raise InvalidArgument(f"{name} must be a whole number from {least} {end}")
+
+
+def number(name: str, value: object, least: float = 0, most: float = 1e6) -> float:
+    if isinstance(value, Real) and not value < least and value <= most:  # NaN fails the second.
+        return float(value)
+    raise InvalidArgument(f"{name} must be a number from {least:g} to {most:g}")
 
 
 def flag(name: str, value: object) -> bool:

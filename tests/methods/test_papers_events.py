@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paraph import Signature
-from paraph.errors import MethodError
+from paraph.errors import InvalidArgument
 from paraph.methods.events import EVENT_SETS, EVENTS, Events, EventString
 from paraph.methods.events.alphabet import mask
 from paraph.synthesis import Writer
@@ -167,5 +167,5 @@ def test_the_filter_removes_the_extrema_of_noise_and_keeps_those_of_movement():
     ],
 )
 def test_bad_event_settings_are_refused(settings):
-    with pytest.raises(MethodError):
+    with pytest.raises(InvalidArgument):
         Events(**settings)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from paraph import Signature, distance
-from paraph.errors import MethodError
+from paraph.errors import InvalidArgument
 from paraph.methods.tolerance import FEATURES, Tolerance, features
 from paraph.synthesis import Writer
 
@@ -73,5 +73,5 @@ def test_pressure_alone_cannot_match_a_signature_that_lacks_it():
     ],
 )
 def test_bad_tolerance_settings_are_refused(settings):
-    with pytest.raises(MethodError):
+    with pytest.raises(InvalidArgument):
         Tolerance(**settings)

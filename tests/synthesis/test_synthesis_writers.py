@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from paraph.errors import InvalidArgument
-from paraph.synthesis import Writer
+from paraph.synthesis import HardWriter, Writer, devices, marks
 from paraph.synthesis.__main__ import sheet
 from paraph.synthesis.movement import ARC, perform
 
@@ -36,6 +36,12 @@ def test_every_argument_changes_the_signature():
         lambda: Writer(0).forge(-1),
         lambda: Writer(0).sign(0, rate=0),
         lambda: Writer(0).forge(0, rate=float("nan")),
+        lambda: Writer(0).sign(0, rate="100"),
+        lambda: Writer(0).signatures("5"),
+        lambda: HardWriter(0).forge(None),
+        lambda: devices.in_browser(Writer(0).sign(0), 7),
+        lambda: devices.turned("a.json", 5),
+        lambda: marks.circle(None),
     ],
 )
 def test_bad_arguments_are_refused(call):

@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from paraph import arguments
 from paraph.errors import MethodError, ParaphError
 from paraph.formats.writing import replace_file
 from paraph.methods.calibrated import CalibratedMethod
@@ -32,7 +33,7 @@ def save(fitted: CalibratedMethod, path: str | os.PathLike[str]) -> None:
         for fold in fitted.folds
     ]
     text = json.dumps(document, separators=(",", ":"), allow_nan=False)
-    replace_file(path, f"{text}\n".encode())
+    replace_file(arguments.path("path", path), f"{text}\n".encode())
 
 
 def load(path: str | os.PathLike[str]) -> CalibratedMethod:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from paraph.arguments import number
 from paraph.signature import Floats, Integers, Signature, steady_clock
 
 MAX_LENGTH = 2_000  # Points or symbols: 20 s of ink at 100 Hz.
@@ -52,3 +53,8 @@ def stroke_ends(stroke: Integers) -> tuple[Integers, Integers]:
     """Return the indices of each stroke's first and last points."""
     lifts = np.flatnonzero(stroke[1:] != stroke[:-1])
     return np.append(0, lifts + 1), np.append(lifts, len(stroke) - 1)
+
+
+def frequency(name: str, value: object) -> float | None:
+    """Check a setting in Hz, which None turns off."""
+    return None if value is None else number(name, value, 1, 1_000)

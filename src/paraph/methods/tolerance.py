@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph import distance
-from paraph.errors import MethodError
+from paraph.arguments import number
+from paraph.errors import InvalidArgument, MethodError
 from paraph.methods.protocol import Storable, Workers, unit_vector
-from paraph.methods.sampling import sample
-from paraph.methods.settings import frequency, number
+from paraph.methods.sampling import frequency, sample
 from paraph.signature import Floats, Signature
 
 FEATURES = ("X", "Y", "P", "Vh", "Vv", "Vt", "Pch")
@@ -66,7 +66,7 @@ class Tolerance(Storable):
 
     def __post_init__(self) -> None:
         if self.normalize not in NORMALIZATIONS:
-            raise MethodError(f"normalize must be ned1, ned2 or ngld, not {self.normalize!r}")
+            raise InvalidArgument(f"normalize must be ned1, ned2 or ngld, not {self.normalize!r}")
         vars(self).update(
             tolerance=number("tolerance", self.tolerance, most=1),
             replace=number("replace", self.replace),
@@ -76,7 +76,7 @@ class Tolerance(Storable):
             rate=frequency("rate", self.rate),
         )
         if not self.delete + self.insert:
-            raise MethodError("delete and insert cannot both be 0: all signatures would match")
+            raise InvalidArgument("delete and insert cannot both be 0: all signatures would match")
 
     def settings(self) -> dict[str, Any]:
         return asdict(self) | {"weights": self._weights}
@@ -147,8 +147,8 @@ def _checked_weights(weights: Any) -> tuple[float, ...]:
     if isinstance(weights, Mapping) and weights.keys() <= set(FEATURES):
         weights = [weights.get(name, 0) for name in FEATURES]
     if not isinstance(weights, Sequence | np.ndarray) or len(weights) != len(FEATURES):
-        raise MethodError(f"weights must be given for the features {', '.join(FEATURES)}")
+        raise InvalidArgument(f"weights must be given for the features {', '.join(FEATURES)}")
     checked = tuple(number("a feature's weight", weight) for weight in weights)
     if not any(checked):
-        raise MethodError("at least one feature needs a weight above 0")
+        raise InvalidArgument("at least one feature needs a weight above 0")
     return checked

@@ -6,6 +6,7 @@ These take real signatures too. The path in the air is dropped.
 import numpy as np
 from numpy.random import Generator
 
+from paraph.arguments import instance, number
 from paraph.errors import LimitExceeded
 from paraph.signature import MAX_POINTS, Floats, Signature, steady_clock
 from paraph.synthesis.movement import check_rate
@@ -17,6 +18,7 @@ _JITTER = 0.002  # Seconds, as a standard deviation.
 
 def resampled(signature: Signature, rate: float) -> Signature:
     """Sample each stroke at `rate` Hz from its first point, keeping pauses and pressure."""
+    instance("signature", signature, Signature)
     check_rate(rate)
     clock = _clock(signature)
     spans = [clock[stroke][[0, -1]] for stroke in signature.strokes]
@@ -42,6 +44,7 @@ def resampled(signature: Signature, rate: float) -> Signature:
 
 def in_browser(signature: Signature, rng: Generator) -> Signature:
     """Record at 60 Hz, in whole pixels on a 600-pixel pad, with jittered stamps and no pressure."""
+    instance("rng", rng, Generator)
     frames = resampled(signature, _FRAME_RATE)
     scale = rng.uniform(0.6, 0.95) * _PAD / (max(np.ptp(frames.x), np.ptp(frames.y)) or 1.0)
     x, y = (np.round((values - values.min()) * scale) for values in (frames.x, frames.y))
@@ -53,6 +56,8 @@ def in_browser(signature: Signature, rng: Generator) -> Signature:
 
 def turned(signature: Signature, degrees: float) -> Signature:
     """Turn the ink anticlockwise about its mean point."""
+    instance("signature", signature, Signature)
+    number("degrees", degrees, least=-1e6)
     ink = signature.x + 1j * signature.y
     ink = (ink - ink.mean()) * np.exp(1j * np.radians(degrees)) + ink.mean()
     return signature.replace(x=ink.real, y=ink.imag, air=None)
@@ -60,6 +65,9 @@ def turned(signature: Signature, degrees: float) -> Signature:
 
 def with_noise(signature: Signature, share_of_width: float, rng: Generator) -> Signature:
     """Add Gaussian noise to x and y, its standard deviation a share of the ink's width."""
+    instance("signature", signature, Signature)
+    instance("rng", rng, Generator)
+    number("share_of_width", share_of_width)
     dx, dy = share_of_width * np.ptp(signature.x) * rng.normal(size=(2, len(signature)))
     return signature.replace(x=signature.x + dx, y=signature.y + dy, air=None)
 

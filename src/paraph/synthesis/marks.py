@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from paraph.errors import InvalidArgument
+from paraph.arguments import instance, number
 from paraph.signature import NOMINAL_RATE, Floats, Signature, steady_clock
 from paraph.synthesis.habits import rehearsed
 from paraph.synthesis.movement import ARC, Plan, perform
@@ -16,8 +16,8 @@ _PAUSE = 0.2  # Seconds between a signature and an added scribble.
 
 def scribble(rng: Generator, seconds: float = 2.0, *, rate: float = 100.0) -> Signature:
     """Return one stroke of aimless loops and zigzags."""
-    if not 0.1 <= seconds <= 60:
-        raise InvalidArgument(f"a scribble lasts from 0.1 to 60 seconds, not {seconds}")
+    instance("rng", rng, Generator)
+    number("seconds", seconds, 0.1, 60)
     count = math.ceil(seconds / rng.uniform(0.09, 0.15)) + 1
     x = np.linspace(0, rng.uniform(10, 50), count) + rng.normal(0, 5, count)
     y = rng.uniform(1, 9, count) * (-1) ** np.arange(count)
@@ -26,12 +26,14 @@ def scribble(rng: Generator, seconds: float = 2.0, *, rate: float = 100.0) -> Si
 
 def line(rng: Generator) -> Signature:
     """Return a nearly straight, nearly level stroke."""
+    instance("rng", rng, Generator)
     end = rng.uniform(30, 70) * np.exp(1j * rng.normal(0, 0.15))
     return perform(_plan(rng, [0, end], rng.normal(0, 0.08, 2), rng.uniform(0.5, 1.1)), rng)
 
 
 def circle(rng: Generator) -> Signature:
     """Return a ring, drawn in quarters, that overshoots its start."""
+    instance("rng", rng, Generator)
     quarter = rng.choice((-1, 1)) * np.pi / 2
     angles = rng.uniform(0, 2 * np.pi) + quarter * np.arange(6)
     targets = rng.uniform(8, 16) * rng.lognormal(0, 0.04, 6) * np.exp(1j * angles)
@@ -42,6 +44,7 @@ def circle(rng: Generator) -> Signature:
 
 def first_half(signature: Signature) -> Signature:
     """Return the first half of the points, as if the writer had been cut short."""
+    instance("signature", signature, Signature)
     half = slice((len(signature) + 1) // 2)
     return signature.replace(
         x=signature.x[half],
@@ -56,6 +59,8 @@ def first_half(signature: Signature) -> Signature:
 
 def with_scribble(signature: Signature, rng: Generator) -> Signature:
     """Add a scribble, once to twice as long as the signature, over it and in its pressure range."""
+    instance("signature", signature, Signature)
+    instance("rng", rng, Generator)
     clock = steady_clock(signature)
     rate = 1 / np.median(np.diff(clock)) if len(signature) > 1 else NOMINAL_RATE
     seconds = np.clip(clock[-1] * rng.uniform(1, 2), 2, 30)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from paraph.errors import InvalidArgument
+from paraph.arguments import number
 from paraph.signature import Floats, Signature
 
 ARC = np.dtype(
@@ -37,8 +37,7 @@ def steps(plan: Plan) -> NDArray[np.complex128]:
 
 
 def check_rate(rate: float) -> None:
-    if not 10 <= rate <= 1000:
-        raise InvalidArgument(f"rate must be from 10 to 1,000 Hz, not {rate}")
+    number("rate", rate, 10, 1_000)  # Hz.
 
 
 def perform(

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.random import Generator
 
-from paraph.errors import InvalidArgument
+from paraph.arguments import whole
 from paraph.signature import Signature
 from paraph.synthesis.design import design
 from paraph.synthesis.habits import attempted, copied, mastered, rehearsed, varied
@@ -28,7 +28,7 @@ class Writer:
     """
 
     def __init__(self, seed: int) -> None:
-        self.seed = seed
+        self.seed = whole("seed", seed, 0)
         rng = self._rng(_Stream.WRITER)
         scrawl = rng.beta(1.1, 1.3)
         self._plan = rehearsed(design(rng, scrawl), rng, scrawl)
@@ -46,7 +46,7 @@ class Writer:
 
     def signatures(self, count: int) -> list[Signature]:
         """Return the first `count` genuine signatures of sitting 0."""
-        return [self.sign(n) for n in range(count)]
+        return [self.sign(n) for n in range(whole("count", count, 0))]
 
     def forge(self, n: int, *, rate: float = 100.0) -> Signature:
         """Return the `n`-th skilled forgery. Five forgers, of different skill, take turns."""
@@ -63,10 +63,8 @@ class Writer:
         return f"{type(self).__name__}({self.seed})"
 
     def _rng(self, *key: int) -> Generator:
-        try:
-            return np.random.default_rng(np.random.SeedSequence([self.seed], spawn_key=key))
-        except (TypeError, ValueError):
-            raise InvalidArgument("seed, n and sitting must be whole numbers from 0") from None
+        checked = [whole("n or sitting", each, 0) for each in key]
+        return np.random.default_rng(np.random.SeedSequence([self.seed], spawn_key=checked))
 
 
 class HardWriter(Writer):
@@ -85,9 +83,9 @@ class HardWriter(Writer):
         return perform(plan, rng, rate, tremor=self._tremor, landing=landing)
 
     def forge(self, n: int, *, rate: float = 100.0) -> Signature:
+        rng = self._rng(_Stream.FORGERY, n)
         if n % 3 == 0:
             return super().forge(n, rate=rate)
-        rng = self._rng(_Stream.FORGERY, n)
         practiced = mastered(self._plan, rng, skill=rng.uniform(0, 0.4))
         plan = attempted(varied(practiced, rng, 1.1, 1.1), rng, doubt=0.02)
         tremor, landing = rng.lognormal(np.log((0.02, 0.045)), (0.4, 0.5))

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph import distance
-from paraph.errors import MethodError
+from paraph.arguments import number
+from paraph.errors import InvalidArgument
 from paraph.methods.events.alphabet import EVENT_SETS, EVENTS, EventString, mask
 from paraph.methods.events.detection import detect, low_pass
 from paraph.methods.protocol import Storable, Workers, unit_vector
-from paraph.methods.sampling import MAX_LENGTH, sample
-from paraph.methods.settings import frequency, number
+from paraph.methods.sampling import MAX_LENGTH, frequency, sample
 from paraph.signature import Floats, Signature
 
 _SUMMARY_PARTS = 8
@@ -56,11 +56,11 @@ class Events(Storable):
 
     def __post_init__(self) -> None:
         if self.event_set not in tuple(EVENT_SETS):
-            raise MethodError(f"event_set must be a, b, c or d, not {self.event_set!r}")
+            raise InvalidArgument(f"event_set must be a, b, c or d, not {self.event_set!r}")
         if not isinstance(self.min_points, Integral):
-            raise MethodError("min_points must be a whole number")
+            raise InvalidArgument("min_points must be a whole number")
         if not (isinstance(self.combine, bool) and isinstance(self.ends, bool)):
-            raise MethodError("combine and ends must be true or false")
+            raise InvalidArgument("combine and ends must be true or false")
         vars(self).update(
             delete=_checked_costs("delete", self.delete, dimensions=1),
             insert=_checked_costs("insert", self.insert, dimensions=1),
@@ -70,9 +70,9 @@ class Events(Storable):
             rate=frequency("rate", self.rate),
         )
         if isinstance(self.replace, tuple) and np.trace(self.replace):
-            raise MethodError("replacing an event by itself must cost 0")
+            raise InvalidArgument("replacing an event by itself must cost 0")
         if not np.any(self.delete) and not np.any(self.insert):
-            raise MethodError("delete and insert cannot both be 0: all signatures would match")
+            raise InvalidArgument("delete and insert cannot both be 0: all signatures would match")
 
     def settings(self) -> dict[str, Any]:
         return {name: np.asarray(value).tolist() for name, value in asdict(self).items()}
@@ -138,5 +138,5 @@ def _checked_costs(name: str, costs: Any, dimensions: int) -> Any:
     rows = tuple(_checked_costs(name, row, dimensions - 1) for row in costs)
     if len(rows) != len(EVENTS) or any(np.ndim(row) != dimensions - 1 for row in rows):
         shape = " by ".join([str(len(EVENTS))] * dimensions)
-        raise MethodError(f"{name} must be one number, or {shape} of them")
+        raise InvalidArgument(f"{name} must be one number, or {shape} of them")
     return rows

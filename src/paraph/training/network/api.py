@@ -5,13 +5,12 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 
+from paraph.arguments import Progress, instance, path, reporter, silent
 from paraph.errors import CorpusError, MethodError, MissingExtra
 from paraph.evaluation import FOLDS, Writer
-from paraph.evaluation.progress import Progress, silent
 from paraph.methods import CalibratedMethod, MethodSpec, resolve
 from paraph.methods.calibrated import fingerprint
 from paraph.methods.learned import Learned
@@ -77,8 +76,9 @@ class Trainer:
                 f"too few writers in {population.name} to train on: it takes {_MIN_WRITERS}, each "
                 f"with skilled forgeries and at least {MIN_GENUINE} genuine signatures"
             )
-        self._population, self._recipe = population, recipe
-        self._checkpoints, self._progress = checkpoints, progress
+        self._population, self._recipe = population, instance("recipe", recipe, Recipe)
+        self._checkpoints = None if checkpoints is None else path("checkpoints", checkpoints)
+        self._progress = reporter(progress)
         self._done, self._total = 0, (FOLDS + 1) * recipe.runs * recipe.real.steps + _CALIBRATING
 
     def run(self, start: MethodSpec, *, folds: bool, workers: Workers | None) -> Checked:
@@ -126,7 +126,7 @@ class Trainer:
         if self._checkpoints is not None:
             # Named for all that went into it, so that another training never resumes from it.
             digest = hashlib.sha256(repr((start.version, stage, seed, data)).encode())
-            file = Path(self._checkpoints, f"{digest.hexdigest()[:16]}.npz")
+            file = self._checkpoints / f"{digest.hexdigest()[:16]}.npz"
             file.parent.mkdir(parents=True, exist_ok=True)
         return descend(start.weights, draw, stage, seed, file, self._part(stage.steps))
 

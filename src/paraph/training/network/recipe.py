@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from paraph.arguments import whole
-from paraph.methods.settings import number
+from paraph.arguments import number, whole
 
 
 @dataclass(frozen=True)
