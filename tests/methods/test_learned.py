@@ -51,6 +51,14 @@ def test_a_matrix_equals_its_pairs_when_their_turns_differ():
     assert METHOD.distances([], encodings).shape == (0, 6)
 
 
+def test_a_sets_own_matrix_equals_that_against_a_copy_of_it():
+    signatures = [turned(Writer(n % 2).sign(n), 5 * n) for n in range(7)]
+    encodings = list(map(METHOD.encode, signatures))
+    own = METHOD.distances(encodings, encodings)
+    np.testing.assert_array_equal(own, METHOD.distances(encodings, list(encodings)))
+    assert (own != own.T).any()
+
+
 def test_a_browser_adds_little_distance():
     rng = np.random.default_rng(0)
     assert mean_distance(lambda each: in_browser(each, rng)) < 1.1 * mean_distance(without_pressure)

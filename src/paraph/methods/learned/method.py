@@ -83,11 +83,15 @@ class Learned(Storable):
 
         if not (probes and references):
             return np.empty((len(probes), len(references)))
-        # A row for each probe at each of its turns, measured against the references that need it.
         turns = _turns(probes, references)
+        # Within one set, a pair that needs no turn is as far either way round.
+        mirrored = np.tril((turns == 0) & (turns.T == 0), -1) if probes is references else None
+        # A row for each probe at each of its turns, measured against the references that need it.
         rows = [(i, turn) for i, own in enumerate(turns.tolist()) for turn in set(own)]
         owners, row_turns = np.array(rows).T
         wanted = turns[owners] == row_turns[:, None]
+        if mirrored is not None:
+            wanted &= ~mirrored[owners]
         measured = distance.cdist(
             [self.symbols(probes[i], turn) for i, turn in rows],
             [self.symbols(each) for each in references],
@@ -99,7 +103,7 @@ class Learned(Storable):
         row, column = wanted.nonzero()
         distances = np.empty(turns.shape)
         distances[owners[row], column] = measured[row, column]
-        return distances
+        return distances if mirrored is None else np.where(mirrored, distances.T, distances)
 
     def align(self, probe: Encoding, reference: Encoding) -> Mapping[str, "Alignment"]:
         from paraph import distance
