@@ -183,7 +183,7 @@ def test_sets_too_varied_for_one_list_of_prices(size):
 def test_large_sets_do_not_overflow_narrow_lanes(each, length):
     full, costs = np.full(length, 2**32 - 1), SetCosts(delete=each, insert=each)
     assert edit(full, full, costs=costs) == 0
-    assert edit(full, full[:1], costs=costs) == 32 * each * (length - 1)
+    assert cdist([full], [full[:1]], costs=costs).item() == 32 * each * (length - 1)
 
 
 @pytest.mark.parametrize("length", [64, 255, 256, 257, 511, 512, 600])
