@@ -2,7 +2,6 @@
 
 import math
 import os
-from collections.abc import Callable
 from numbers import Integral, Real
 from pathlib import Path
 from typing import TypeVar
@@ -10,7 +9,6 @@ from typing import TypeVar
 from paraph.errors import InvalidArgument
 
 T = TypeVar("T")
-Progress = Callable[[int, int], None]  # Takes the work done and the total.
 
 
 def whole(name: str, value: object, least: int, most: float = math.inf) -> int:
@@ -45,13 +43,3 @@ def path(name: str, value: object) -> Path:
     if isinstance(text, str) and text and "\0" not in text:
         return Path(text)
     raise InvalidArgument(f"{name} must be a path")
-
-
-def silent(done: int, total: int) -> None:
-    """Show no progress."""
-
-
-def reporter(progress: Progress | None) -> Progress:
-    if progress is not None and not callable(progress):
-        raise InvalidArgument("progress must be a function of the work done and the total, or None")
-    return silent if progress is None else progress

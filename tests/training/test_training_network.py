@@ -13,10 +13,10 @@ from paraph import distance
 from paraph.cli import app
 from paraph.errors import CorpusError, MethodError, MissingExtra, ParaphError
 from paraph.evaluation import corpus_of, writers_of
-from paraph.evaluation.progress import silent
 from paraph.formats.corpus import Corpus
 from paraph.methods import resolve
 from paraph.methods.learned import network
+from paraph.progress import silent
 from paraph.synthesis import Writer
 from paraph.training import Recipe, Stage
 from paraph.training.network import descent, pupils

@@ -14,11 +14,11 @@ from paraph.cli import app
 from paraph.errors import CorpusError, MethodError
 from paraph.evaluation import equal_error
 from paraph.evaluation.blocks import Encoder
-from paraph.evaluation.progress import silent
 from paraph.formats.corpus import Corpus
 from paraph.methods import CalibratedMethod, resolve
 from paraph.methods.events import Events
 from paraph.methods.tolerance import Tolerance
+from paraph.progress import silent
 from paraph.signature import Evidence
 from paraph.synthesis import Writer
 from paraph.training.population import Population

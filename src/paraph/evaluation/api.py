@@ -13,7 +13,6 @@ from paraph.errors import CorpusError, InvalidArgument
 from paraph.evaluation import protocols
 from paraph.evaluation.comparing import compare
 from paraph.evaluation.custom import AnyMethod, method_for
-from paraph.evaluation.progress import Progress, in_parts
 from paraph.evaluation.results import Difference, Evaluation, Result, Scored
 from paraph.evaluation.score_files import is_score_file, read_scores
 from paraph.evaluation.scoring import Rules, score
@@ -21,6 +20,7 @@ from paraph.evaluation.writers import CorpusSpec, Writer, corpus_of, unseen_fits
 from paraph.formats.corpus import GENUINE, Sample
 from paraph.methods import MAX_REFERENCES, CalibratedMethod
 from paraph.methods.protocol import Workers
+from paraph.progress import Progress, in_parts
 from paraph.signature import Evidence, Signature
 
 Transform = Callable[[Signature], Signature]

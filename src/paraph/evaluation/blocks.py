@@ -13,9 +13,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from paraph.errors import InvalidArgument, MethodError
-from paraph.evaluation.progress import Progress, silent
 from paraph.methods import Method
 from paraph.methods.protocol import Workers
+from paraph.progress import Progress, silent
 from paraph.signature import Evidence, Floats, Signature
 
 T = TypeVar("T")

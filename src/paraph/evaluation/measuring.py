@@ -6,12 +6,12 @@ from itertools import zip_longest
 
 import numpy as np
 
-from paraph.arguments import Progress, reporter
 from paraph.evaluation.blocks import Block, Encoder, measure
 from paraph.evaluation.writers import Writer, unseen_fits
 from paraph.formats.corpus import RANDOM, Sample
 from paraph.methods import CalibratedMethod
 from paraph.methods.protocol import Workers
+from paraph.progress import Progress, reporter
 from paraph.signature import Evidence, Floats, Integers, Signature
 
 

@@ -11,7 +11,6 @@ from paraph.errors import CorpusError
 from paraph.evaluation import protocols
 from paraph.evaluation.custom import AnyMethod, method_for
 from paraph.evaluation.metrics import equal_error
-from paraph.evaluation.progress import Progress, in_parts
 from paraph.evaluation.rates import contest, forgery_kinds
 from paraph.evaluation.results import Scored, figures
 from paraph.evaluation.scoring import Rules, score
@@ -29,6 +28,7 @@ from paraph.formats.corpus import GENUINE
 from paraph.methods import CalibratedMethod
 from paraph.methods.events import EVENT_SETS, Events
 from paraph.methods.protocol import Workers
+from paraph.progress import Progress, in_parts
 
 REFERENCES = (4, 10)  # The paper's writers had 3.8 on average, and at most 10.
 PAPER = Events(combine=True, min_points=5, rate=None)

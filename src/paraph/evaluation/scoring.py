@@ -10,7 +10,6 @@ import numpy as np
 
 from paraph.evaluation.blocks import Encoder
 from paraph.evaluation.measuring import DistanceTable
-from paraph.evaluation.progress import Progress, in_parts
 from paraph.evaluation.protocols import Draw
 from paraph.evaluation.trials import Searches, Trials
 from paraph.evaluation.writers import Writer
@@ -19,6 +18,7 @@ from paraph.matching import threshold_for
 from paraph.methods import CalibratedMethod, Pooling
 from paraph.methods.calibration import Scale, spread
 from paraph.methods.protocol import Workers
+from paraph.progress import Progress, in_parts
 from paraph.signature import Evidence, Flags, Floats, Integers, Signature
 
 _REFUSED = 0  # In place of a level of evidence.

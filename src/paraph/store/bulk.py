@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from paraph.arguments import Progress, flag, instance, reporter, whole
+from paraph.arguments import flag, instance, whole
 from paraph.errors import (
     EnrollmentRefused,
     InvalidArgument,
@@ -14,6 +14,7 @@ from paraph.errors import (
 from paraph.matching import check_usable
 from paraph.matching.enrollment import UNTIMED
 from paraph.methods import MAX_REFERENCES
+from paraph.progress import Progress, reporter
 from paraph.store import enrolling, keeping
 from paraph.store.errors import AlreadyEnrolled
 from paraph.store.names import device_label, writer_name

@@ -6,8 +6,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 
-from paraph.arguments import Progress, flag, reporter
+from paraph.arguments import flag
 from paraph.errors import ParaphError
+from paraph.progress import Progress, reporter
 from paraph.store import changes, distances, schema, summaries, templates
 from paraph.store.errors import Overtaken
 from paraph.store.vault import Vault

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from paraph.errors import CorpusError
 from paraph.evaluation import FOLDS, WriterDistances, measure_writers
-from paraph.evaluation.progress import Progress, in_parts, silent
 from paraph.methods import CalibratedMethod, MethodSpec, resolve
 from paraph.methods.protocol import Workers
+from paraph.progress import Progress, in_parts, silent
 from paraph.signature import Evidence
 from paraph.training.levels import LevelCheck, check_levels
 from paraph.training.population import Corpora, Population, fingerprints

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from paraph.arguments import reporter, whole
+from paraph.arguments import whole
 from paraph.errors import CorpusError
 from paraph.evaluation.doroz.grid import OPERATIONS, feature_weightings
 from paraph.evaluation.doroz.pairs import BLOCK_SIZE, DorozRow, RoundRobin
-from paraph.evaluation.progress import Progress, in_parts
 from paraph.evaluation.results import Scored, figures
 from paraph.evaluation.writers import CorpusSpec, corpus_of, writers_of
 from paraph.methods.protocol import Workers
 from paraph.methods.tolerance import NORMALIZATIONS, Tolerance
+from paraph.progress import Progress, in_parts, reporter
 
 WRITERS, BLOCKS, BEST_ROWS = 40, 5, 5
 

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from paraph.arguments import Progress, instance, path, reporter, silent
+from paraph.arguments import instance, path
 from paraph.errors import CorpusError, MethodError, MissingExtra
 from paraph.evaluation import FOLDS, Writer
 from paraph.methods import CalibratedMethod, MethodSpec, resolve
@@ -16,6 +16,7 @@ from paraph.methods.calibrated import fingerprint
 from paraph.methods.learned import Learned
 from paraph.methods.learned.channels import Singles
 from paraph.methods.protocol import Workers
+from paraph.progress import Progress, reporter, silent
 from paraph.training.calibrating import Checked, calibrate_and_check
 from paraph.training.network import pupils
 from paraph.training.network.recipe import Recipe, Stage

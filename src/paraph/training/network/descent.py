@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from paraph.evaluation.progress import Progress
 from paraph.methods.learned import network
 from paraph.methods.learned.channels import Singles
+from paraph.progress import Progress
 from paraph.training.network.lessons import lesson
 from paraph.training.network.loss import loss
 from paraph.training.network.pupils import Draw

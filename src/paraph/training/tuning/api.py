@@ -9,10 +9,10 @@ from typing import Any
 from paraph.errors import MethodError
 from paraph.evaluation import Evaluation, evaluate, writers_of
 from paraph.evaluation.blocks import threads
-from paraph.evaluation.progress import Progress, in_parts, silent
 from paraph.formats.corpus import Corpus
 from paraph.methods import CalibratedMethod, Method
 from paraph.methods.protocol import Workers
+from paraph.progress import Progress, in_parts, silent
 from paraph.training.calibrating import calibrate_and_check
 from paraph.training.enrollments import USUAL_REFERENCES
 from paraph.training.levels import LevelCheck

@@ -5,9 +5,9 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import cache
 
 from paraph.evaluation.blocks import Encoder
-from paraph.evaluation.progress import Progress, in_parts
 from paraph.methods.events import Events
 from paraph.methods.protocol import Workers
+from paraph.progress import Progress, in_parts
 from paraph.training.tuning.cohort import FITS, Fit, Group, by_level
 from paraph.training.tuning.costs import Strings, fit_costs
 from paraph.training.tuning.options import search_options

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from paraph.evaluation.doroz import Operations, feature_weightings, linear_cells
-from paraph.evaluation.progress import Progress, in_parts
 from paraph.methods.protocol import Workers
 from paraph.methods.tolerance import FEATURES, NORMALIZATIONS, Tolerance
+from paraph.progress import Progress, in_parts
 from paraph.signature import Floats
 from paraph.training.tuning.cohort import FITS, Fit, Group
 from paraph.training.tuning.criterion import RANDOM_WEIGHT, error, log_soft_eer

@@ -6,10 +6,10 @@ from functools import cache, partial
 from typing import Any
 
 from paraph.evaluation import measure_writers
-from paraph.evaluation.progress import Progress, in_parts
 from paraph.methods import CalibratedMethod, Pooling
 from paraph.methods.events import Events
 from paraph.methods.protocol import Workers
+from paraph.progress import Progress, in_parts
 from paraph.training.enrollments import enrollments
 from paraph.training.tuning.cohort import FITS, Fit, Group, by_level, fewest_genuine
 from paraph.training.tuning.criterion import Distances, error

@@ -1,16 +1,25 @@
 """Telling the caller how far a long job has come."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
-from paraph.arguments import Progress, reporter, silent
-
-__all__ = ["Progress", "in_parts", "silent"]
+from paraph.errors import InvalidArgument
 
 T = TypeVar("T")
+Progress = Callable[[int, int], None]  # Takes the work done and the total.
 
 _STEPS = 1_000  # For each part.
+
+
+def silent(done: int, total: int) -> None:
+    """Show no progress."""
+
+
+def reporter(progress: Progress | None) -> Progress:
+    if progress is not None and not callable(progress):
+        raise InvalidArgument("progress must be a function of the work done and the total, or None")
+    return silent if progress is None else progress
 
 
 def in_parts(parts: Sequence[T], progress: Progress | None) -> Iterator[tuple[T, Progress]]:
