@@ -1,6 +1,6 @@
 """Load a real service on loopback, and time it beside the library.
 
-    python benchmarks/service.py [--requests 50000] [--writers 1000] [--workers 1] [--postgres]
+    python benchmarks/service.py [--requests 50000] [--writers 1000] [--workers 2] [--postgres]
 
 Writers are generated, with five references each, and every twentieth has a full replay history.
 Each probe is a new genuine signature. The load generator shares the machine with the service.
@@ -35,6 +35,7 @@ import paraph
 from paraph.cli.common import note, print_table
 from paraph.formats import dumps
 from paraph.matching.replay import sketch
+from paraph.server.settings import Settings
 from paraph.store.history import KEPT, History
 from paraph.synthesis import Writer
 
@@ -146,7 +147,8 @@ def measure(service, store, bodies, requests):
 
     spare = {name: bodies[name][-2:] for name in list(bodies)[:PAIRS]}
     for name in spare:
-        store.template(name).quality  # noqa: B018 (prepares it, as the load has in the service)
+        template = store.template(name)  # Prepare it, as the load has in the service.
+        template.verify(template.references[0])
     ours, theirs = medians(service, store, [(n, b) for n, pair in spare.items() for b in pair])
     figure = f"{theirs:.1f} ms, against {ours:.1f} ms for `store.verify`"
     yield row("Median on one connection", figure, "at most 3 ms more", theirs - ours <= 3)
@@ -179,9 +181,9 @@ def main(options, stack):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--requests", type=int, default=5000)
+    parser.add_argument("--requests", type=int, default=50000)
     parser.add_argument("--writers", type=int, default=1000)
-    parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--workers", type=int, default=Settings.workers)
     parser.add_argument("--method", help="a shipped method's name")
     parser.add_argument("--postgres", action="store_true")
     with ExitStack() as stack:

@@ -53,7 +53,7 @@ def service(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("PARAPH_STORE", "PARAPH_KEY"):
             patch.delenv(name, raising=False)
-        starting = Service(environment=folders)
+        starting = Service("--workers", Settings.workers, environment=folders)
     with starting as service:
         yield service
 

@@ -68,7 +68,7 @@ class Service:
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
         command = [sys.executable, "-c", "from paraph.cli import main; main()", "serve"]
         self.process = subprocess.Popen(
-            [*command, "--port", str(port), *map(str, options)],
+            [*command, "--port", str(port), "--workers", "1", *map(str, options)],
             env=os.environ | ({"PARAPH_KEY": KEY} if environment is None else environment),
             stdout=subprocess.PIPE,
             stderr=self._log,

@@ -9,11 +9,12 @@ from pathlib import Path
 
 import pytest
 from server import recovery
-from server.live import Service, bearer, wait_until
-from store.kit import ANA, opened, signatures, signed
+from server.live import Service, bearer, in_thread, wait_until
+from store.kit import ANA, KEY, METHOD, dump, opened, signatures, signed
 
 from paraph.errors import InvalidArgument
 from paraph.formats import dumps
+from paraph.server import app
 from paraph.server.running import serve
 from paraph.server.settings import Settings
 from paraph.server.welcome import welcoming
@@ -83,6 +84,16 @@ def test_over_https_a_request_under_way_is_answered_before_it_stops(tmp_path):
         assert json.loads(service.log.splitlines()[-1])["decision"] == answer.json()["id"]
     with opened(None) as store:
         assert not store.api_keys.authenticate(service.link.partition("#")[2])
+
+
+def test_a_service_that_nobody_asks_still_deletes_what_has_expired(tmp_path, monkeypatch):
+    monkeypatch.setattr(app, "_SWEEP_SECONDS", 0.01)
+    monkeypatch.setenv("PARAPH_KEY", KEY)
+    with opened(tmp_path / "s.db", clock=lambda: 1e9) as old:
+        old.configure(probe_days=1)
+        assert dump(old)["paraph_audit"]
+        with in_thread(app.create_app(Settings(str(tmp_path / "s.db"), METHOD))):
+            wait_until(lambda: not dump(old)["paraph_audit"], seconds=20)
 
 
 def test_killed_workers_are_replaced_and_lose_nothing(tmp_path):

@@ -22,7 +22,9 @@ def _limit(help: str) -> Any:
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
-    workers: Annotated[int, typer.Option(min=1, help="Processes: at most one a core.")] = 1,
+    workers: Annotated[
+        int, typer.Option(min=1, help="Processes: at most one a core.")
+    ] = Settings.workers,
     security: Security = None,
     store: StoreLocation = None,
     method: MethodName = None,
@@ -50,7 +52,5 @@ def serve(
     from paraph.server import running
 
     origins = tuple(origin.lower().rstrip("/") for origin in cors or ())
-    settings = Settings(store, method, security, origins, max_body_mb, rate_limit, queue)
-    running.serve(
-        settings, host, port, workers=workers, tls_cert=tls_cert, tls_key=tls_key, page_key=page_key
-    )
+    settings = Settings(store, method, security, origins, max_body_mb, rate_limit, queue, workers)
+    running.serve(settings, host, port, tls_cert=tls_cert, tls_key=tls_key, page_key=page_key)

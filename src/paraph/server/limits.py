@@ -13,7 +13,6 @@ from paraph.server.problems import Problem
 
 Result = TypeVar("Result")
 
-_QUICK_THREADS = 2  # One computes while the other commits. More only fight for the interpreter.
 _SOON = {"Retry-After": "1"}
 _UPLOAD_SECONDS = 30  # For every 4 MiB allowed.
 
@@ -21,10 +20,10 @@ _UPLOAD_SECONDS = 30  # For every 4 MiB allowed.
 class Limits:
     """It is used on the event loop alone, and so needs no lock."""
 
-    def __init__(self, queue: int, rate: int) -> None:
+    def __init__(self, queue: int, rate: int, quick_threads: int) -> None:
         self._places, self._rate = queue, rate
         self._buckets: dict[str, tuple[float, float]] = {}  # Tokens, and when they were counted.
-        self._quick = CapacityLimiter(_QUICK_THREADS)
+        self._quick = CapacityLimiter(quick_threads)
 
     async def run_quick(self, work: Callable[[], Result]) -> Result:
         """Run brief work on threads of its own, so that no search or backup holds it up."""

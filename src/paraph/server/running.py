@@ -1,17 +1,20 @@
 """Running the service under uvicorn, in one process or several."""
 
+import asyncio
 import multiprocessing
 import os
 import signal
 import socket
 import ssl
 import threading
+import time
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.supervisors import Multiprocess
 
 from paraph.errors import InvalidArgument, ParaphError
@@ -25,6 +28,7 @@ from paraph.store import open_store
 
 _GRACE_SECONDS = 30  # For requests under way when the service is told to stop.
 _IDLE_SECONDS = 75  # Longer than proxies keep a connection, so that they close it first.
+_TURN_SECONDS = 0.001  # Enough for another worker to wake.
 
 
 def serve(
@@ -32,7 +36,6 @@ def serve(
     host: str = "127.0.0.1",
     port: int = 8000,
     *,
-    workers: int = 1,
     tls_cert: Path | None = None,
     tls_key: Path | None = None,
     page_key: bool | None = None,
@@ -45,8 +48,9 @@ def serve(
         config = uvicorn.Config(
             partial(_worker, settings),
             factory=True,
-            workers=workers,
+            workers=settings.workers,
             lifespan="on",
+            http=_TakingTurns if settings.workers > 1 else HttpToolsProtocol,
             ws="none",
             log_config=telemetry.LOGGING,
             access_log=False,  # It would show queries, and so names.
@@ -59,8 +63,16 @@ def serve(
             timeout_worker_healthcheck=60,  # A new worker's imports hold up its first answer.
         )
         with welcoming(store, _url(host, listener, config.is_ssl), page_key):
-            if not (_run_alone if workers == 1 else _run_several)(config, listener):
+            if not (_run_alone if settings.workers == 1 else _run_several)(config, listener):
                 raise ParaphError("the service could not start; its log has the cause")
+
+
+class _TakingTurns(HttpToolsProtocol):
+    """Without a pause, the first worker to wake takes all of a client's pool of connections."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        time.sleep(_TURN_SECONDS)
 
 
 def _run_alone(config: uvicorn.Config, listener: socket.socket) -> bool:

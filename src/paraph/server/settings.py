@@ -1,5 +1,6 @@
 """What the operator of a service chooses. No caller can change any of it."""
 
+import os
 from dataclasses import dataclass, field
 
 
@@ -12,6 +13,7 @@ class Settings:
         max_body_mb: The largest request, in MiB.
         rate_limit: Requests a second for each API key, which may all come at once.
         queue: Requests that may be under way.
+        workers: Processes. Each can use one core, and takes up to 500 MB.
     """
 
     store: str | None = field(default=None, repr=False)  # A URL may hold a password.
@@ -21,3 +23,4 @@ class Settings:
     max_body_mb: int = 4
     rate_limit: int = 500
     queue: int = 64
+    workers: int = min(os.cpu_count() or 1, 2)

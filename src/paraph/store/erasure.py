@@ -50,13 +50,9 @@ def erase(store: "Store", writer: str) -> str:
 def prune(store: Vault) -> int:
     """Delete all that is past its retention, clear the file of traces, and return the row count.
 
-    Verifying deletes expired rows as it goes, so only a store that lies idle needs this.
+    Verifying and the service delete expired rows as they go, so only an idle store needs this.
     """
-    total, deleted = 0, 1
-    while deleted:
-        with store.database.writing() as connection:
-            deleted = retention.sweep(store, connection, store.settings(connection).policy)
-        total += deleted
+    total = retention.sweep_all(store)
     scrub(store.database)
     return total
 

@@ -30,6 +30,16 @@ def sweep(vault: Vault, connection: sa.Connection, policy: Policy) -> int:
     return sum(connection.execute(each, {"time": now - life}).rowcount for each, life in lifetimes)
 
 
+def sweep_all(vault: Vault) -> int:
+    """Delete all that has expired, a batch to a transaction, and return the number of rows."""
+    total, deleted = 0, 1
+    while deleted:
+        with vault.database.writing() as connection:
+            deleted = sweep(vault, connection, vault.settings(connection).policy)
+        total += deleted
+    return total
+
+
 def sweep_if_due(vault: Vault, connection: sa.Connection, policy: Policy) -> None:
     if abs(vault.clock() - vault.swept_at[0]) >= _INTERVAL:
         sweep(vault, connection, policy)
