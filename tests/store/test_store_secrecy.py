@@ -2,11 +2,14 @@
 
 import logging
 import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pytest
+import sqlalchemy as sa
 from platformdirs import user_config_path
 from store.faults import failing_in_turn
 from store.kit import ANA, BEN, KEY, LOW, dump, execute, opened, signatures, signed
@@ -190,6 +193,43 @@ def test_erasure_says_so_when_a_reader_holds_the_journal(tmp_path, monkeypatch):
         reader.rollback()
         store.prune()
         assert key not in on_disk(path)
+
+
+def test_erasure_waits_for_the_checkpoint_of_another_connection(tmp_path):
+    path = Path(tmp_path, "s.db")
+    with opened(path) as store, ThreadPoolExecutor() as threads:
+        store.enroll("ana", signatures(ANA, 3))
+        writer, rival = (sqlite3.connect(path, check_same_thread=False) for _ in range(2))
+        (key,) = writer.execute("SELECT wrapped_key FROM paraph_writers").fetchone()
+
+        @sa.event.listens_for(store.database.engine, "after_cursor_execute")
+        def checkpoint_behind_a_writer(_connection, _cursor, statement, *_):
+            if statement == "VACUUM":
+                writer.execute("BEGIN IMMEDIATE")
+                threads.submit(lambda: rival.execute("PRAGMA wal_checkpoint(FULL)").fetchall())
+                time.sleep(0.1)
+                threads.submit(lambda: (time.sleep(0.1), writer.rollback()))
+
+        store.erase("ana")
+        assert key not in on_disk(path)
+    writer.close()
+    rival.close()
+
+
+def test_a_file_that_cannot_be_rebuilt_is_still_zeroed_and_the_caller_is_told(tmp_path):
+    path = Path(tmp_path, "s.db")
+    with opened(path) as store:
+        store.enroll("ana", signatures(ANA, 3))
+        (row,) = dump(store)["paraph_writers"]
+
+        @sa.event.listens_for(store.database.engine, "checkout")
+        def forbid_the_copy(connection, *_):
+            connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
+
+        with pytest.raises(StoreUnavailable, match="the writer is erased, but"):
+            store.erase("ana")
+        assert row.wrapped_key not in on_disk(path)
+        assert Path(f"{path}-wal").stat().st_size == 0
 
 
 def test_api_keys_are_hashed_scoped_and_revocable(empty, location):

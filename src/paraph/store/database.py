@@ -22,6 +22,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _PATIENCE = 30  # Seconds to wait for a lock.
+_PAUSE = 0.02  # Seconds between tries, where SQLite itself does not wait.
 _ATTEMPTS = 25  # More than the references that rivals can add to one template.
 # Transactions are begun by hand, so that a lone read costs one round trip.
 _OPTIONS = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True, "pool_size": 8}
@@ -83,6 +84,19 @@ class Database:
             exclude_rivals(connection, "paraph")
             yield connection
 
+    def scrub(self) -> None:
+        """Clear a SQLite file and its journal of deleted rows.
+
+        SQLite zeroes a row that it deletes, but not the copies left when it moved the row between
+        pages. Any table or index may hold some, so the whole file is rebuilt.
+        """
+        if self.path:
+            with self.reading() as connection:
+                try:
+                    connection.exec_driver_sql("VACUUM")
+                finally:  # On a full disk this still zeroes the rows, and gives the room back.
+                    _empty_journal(connection)
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -99,7 +113,7 @@ class Database:
         except StoreUnavailable:  # When two switch at once, SQLite fails one without waiting.
             if not attempts:
                 raise
-            time.sleep(0.02)
+            time.sleep(_PAUSE)
             self._use_write_ahead_log(attempts - 1)
 
 
@@ -122,6 +136,15 @@ def retrying(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         raise Overtaken
 
     return attempt
+
+
+def _empty_journal(connection: sa.Connection) -> None:
+    """SQLite waits for readers and writers, but not for another connection's checkpoint."""
+    deadline = time.monotonic() + _PATIENCE
+    while connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+        if time.monotonic() > deadline:
+            raise StoreUnavailable("a long read, such as a backup, is holding the journal")
+        time.sleep(_PAUSE)
 
 
 def _text(location: Location) -> str:

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from paraph.errors import StoreError
 from paraph.store import audit, changes, retention, schema
-from paraph.store.database import Database, retrying
+from paraph.store.database import retrying
 from paraph.store.errors import StoreUnavailable
 from paraph.store.names import writer_name
 from paraph.store.vault import Vault
@@ -38,12 +38,7 @@ def erase(store: "Store", writer: str) -> str:
         changes.announce(connection, [record.id])
     store.cache.forget(record.id)
     store.index.forget(record.id)
-    try:
-        scrub(store.database)
-    except StoreError as error:
-        raise StoreUnavailable(
-            f"the writer is erased, but traces may be left until `paraph prune` succeeds: {error}"
-        ) from None
+    scrub_after(store, "the writer is erased")
     return record.id
 
 
@@ -53,22 +48,18 @@ def prune(store: Vault) -> int:
     Verifying and the service delete expired rows as they go, so only an idle store needs this.
     """
     total = retention.sweep_all(store)
-    scrub(store.database)
+    store.database.scrub()
     return total
 
 
-def scrub(database: Database) -> None:
-    """Clear a SQLite file and its journal of deleted rows.
-
-    SQLite zeroes a row that it deletes, but not the copies left when it moved the row between
-    pages. Any table or index may hold some, so the whole file is rebuilt.
-    """
-    if database.path is None:
-        return
-    with database.reading() as connection:
-        connection.exec_driver_sql("VACUUM")
-        if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-            raise StoreUnavailable("a long read, such as a backup, is holding the journal")
+def scrub_after(vault: Vault, done: str) -> None:
+    """Clear the file of traces. If that fails, say that what was `done` still stands."""
+    try:
+        vault.database.scrub()
+    except StoreError as error:
+        raise StoreUnavailable(
+            f"{done}, but traces may be left until `paraph prune` succeeds: {error}"
+        ) from None
 
 
 def _naming(table: sa.Table, writer_id: str, tag: str) -> sa.ColumnElement[bool]:

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from paraph.errors import InvalidArgument
 from paraph.store import audit, schema
-from paraph.store.erasure import scrub
+from paraph.store.erasure import scrub_after
 from paraph.store.vault import Vault, key_place
 
 _BATCH = 200  # Writers to a transaction.
@@ -23,7 +23,7 @@ def rotate_key(store: Vault) -> int:
     moved = 0
     while count := _move_batch(store):
         moved += count
-    scrub(store.database)
+    scrub_after(store, "the key is rotated")
     return moved
 
 
