@@ -85,6 +85,31 @@ def test_one_writers_own_files_keep_their_folder_a_writers(lay_out):
     assert {sample.writer for sample in corpus.samples} == {"ana"}
 
 
+@pytest.mark.parametrize("zipped", [False, True])
+def test_one_writers_sub_folders_never_take_their_place(lay_out, zipped):
+    def read(*names):
+        folder = lay_out(*names)
+        return read_corpus(shutil.make_archive(folder, "zip", folder) if zipped else folder)
+
+    assert labels(read("ana/session2/1.txt", "ana/forged/1.txt")) == [
+        ("ana", "genuine", 2, None),
+        ("ana", "skilled", None, None),
+    ]
+    assert [each.writer for each in read("ana/1.txt", "ana/pen/1.txt").samples] == ["ana"] * 4
+    with pytest.raises(CorpusError, match="may be ana, or the folders in them such as pen, phone"):
+        read("ana/phone/1.txt")
+
+
+def test_passing_over_a_folder_is_told(lay_out, caplog):
+    read_corpus(lay_out("ana/pen/1.txt", "ana/phone/1.txt"))
+    assert "as writers, the inner folders such as pen, phone" in caplog.text
+
+
+def test_folders_name_the_writers_of_numbered_files_inside_another_folder_too(lay_out):
+    corpus = read_corpus(lay_out("data/ana/U1S1.TXT", "data/bo/U1S1.TXT"))
+    assert [sample.writer for sample in corpus.samples] == ["ana", "bo"]
+
+
 def test_two_corpora_in_one_folder_are_not_merged(lay_out):
     with pytest.raises(CorpusError, match="one corpus at a time"):
         read_corpus(lay_out("a/U1S1.TXT", "a/U2S1.TXT", "b/U1S1.TXT", "b/U2S1.TXT"))

@@ -10,6 +10,7 @@ from typing import Protocol
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from paraph.errors import CorpusError, FormatError
+from paraph.formats.corpus.layouts import is_a_writers_own
 from paraph.formats.limits import check, check_size
 from paraph.formats.reading import contents
 from paraph.formats.source import naming
@@ -46,10 +47,7 @@ class Archive:
         check(len(members), _MAX_MEMBERS, "files")
         check(sum(m.file_size for m in members.values()), _MAX_UNZIPPED, "bytes once unzipped")
         paths = _without_clutter(list(members))
-        # Zipping a folder puts its name in front of everything. With files alone, it is a writer's.
-        top = f"{paths[0].partition('/')[0]}/" if paths else ""
-        deeper = any(path.count("/") > 1 or path.lower().endswith(MANIFEST) for path in paths)
-        wrapper = top if deeper and all(path.startswith(top) for path in paths) else ""
+        wrapper = _zipped_folder(paths)
         self._members = {path.removeprefix(wrapper): members[path] for path in paths}
 
     def paths(self) -> list[str]:
@@ -83,6 +81,16 @@ def unzipped(file: Path | BytesIO, name: str) -> Iterator[Archive]:
         with naming(name):
             container = Archive(archive)
         yield container
+
+
+def _zipped_folder(paths: list[str]) -> str:
+    """Return what zipping a folder put in front of every path, unless it names a writer."""
+    top = f"{paths[0].partition('/')[0]}/" if paths else ""
+    if not all(path.startswith(top) for path in paths):
+        return ""
+    inside = [PurePosixPath(path.removeprefix(top)) for path in paths]
+    listed = any(str(file).lower() == MANIFEST for file in inside)
+    return top if listed or not is_a_writers_own(inside) else ""
 
 
 def _without_clutter(paths: list[str]) -> list[str]:

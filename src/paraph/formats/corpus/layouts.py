@@ -10,6 +10,8 @@ from posixpath import commonpath
 from paraph.errors import CorpusError
 from paraph.formats.corpus.kinds import GENUINE, SKILLED, other_forgery
 
+_MOST_NOTES = 2  # Files beside the writers' folders. More could be somebody's references.
+
 _log = logging.getLogger(__name__)
 
 
@@ -95,27 +97,41 @@ def _may_name_a_writer(folder: str) -> bool:
     return not (forgeries or _KIND_FOLDER.fullmatch(folder) or _SITTING_FOLDER.fullmatch(folder))
 
 
+def is_a_writers_own(inside: Sequence[PurePosixPath]) -> bool:
+    """Tell a writer's folder from one around writers' folders, by the paths within it."""
+    loose = [file for file in inside if not _writer_folders(file)]
+    suffixes = {file.suffix for file in inside if _writer_folders(file)}
+    return not suffixes or sum(file.suffix in suffixes for file in loose) > _MOST_NOTES
+
+
 def _by_folder(files: list[PurePosixPath]) -> list[Label]:
-    folders = {file: own for file in files if (own := _writer_folders(file))}
-    depth = _wrappers(list(folders))
+    depth = _wrappers(files)
     labels, inner = [], set()
-    for file, own in folders.items():
-        if len(own) > depth:
+    for file in files:
+        if len(own := _writer_folders(file)) > depth:
             rest = [part for part in file.parts if part not in own[: depth + 1]]
             sitting = _SITTING_FOLDER.search("/".join(rest))
             number = int(sitting[1]) if sitting else None
             labels.append(Label(str(file), str(file), own[depth], _kind(rest), number))
             if labels[-1].kind == GENUINE:
                 inner.update(own[depth + 1 : depth + 2])
-    _check_inner_folders(sorted({label.writer for label in labels}), sorted(inner))
+    writers = sorted({label.writer for label in labels})
+    _check_inner_folders(writers, sorted(inner))
+    if depth:  # One writer's `pen/` and `phone/` look just the same.
+        _log.warning("taken as writers, the inner folders such as %s", ", ".join(writers[:3]))
     return labels
 
 
 def _wrappers(files: list[PurePosixPath]) -> int:
     """Count the folders that hold all the writers' folders, as unzipping leaves one."""
-    relative = [str(file).lstrip("/") for file in files]  # A zip's names may start with a slash.
-    shared = len(PurePosixPath(commonpath(relative)).parts) if files else 0
-    folders = [_writer_folders(file) for file in files if _kind(file.parts[shared:]) == GENUINE]
+    # A zip's names may start with a slash.
+    relative = [str(file).lstrip("/") for file in files if _writer_folders(file)]
+    shared = PurePosixPath(commonpath(relative) if relative else "")
+    inside = [PurePosixPath(path).relative_to(shared) for path in relative]
+    if is_a_writers_own(inside):
+        return 0
+    genuine = [shared / file for file in inside if _kind(file.parts) == GENUINE]
+    folders = list(map(_writer_folders, genuine))
     for depth in range(max(map(len, folders), default=0)):
         if len({own[depth] for own in folders if len(own) > depth}) > 1:
             return depth
@@ -143,7 +159,9 @@ def _kind(parts: Sequence[str]) -> str:
 
 def _named_for_folders(labels: list[Label]) -> list[Label]:
     """Let `ana/U1S1.TXT` be Ana's, where each folder holds one writer's files."""
-    folders = ["".join(_writer_folders(PurePosixPath(label.path))[:1]) for label in labels]
+    files = [PurePosixPath(label.path) for label in labels]
+    depth = _wrappers(files)
+    folders = ["".join(_writer_folders(file)[depth : depth + 1]) for file in files]
     pairs = {(folder, label.writer) for folder, label in zip(folders, labels, strict=True)}
     numbered = all(re.fullmatch(rf"\D*0*{writer}", folder) for folder, writer in pairs)
     if not all(folders) or numbered or len(pairs) > len(set(folders)):
