@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from paraph import Signature, loads, read, write
 from paraph.cli import app
-from paraph.errors import FormatError, InvalidArgument
+from paraph.errors import FormatError, InvalidArgument, LimitExceeded
 from paraph.formats import WRITABLE, dumps
 
 
@@ -96,6 +96,13 @@ def test_convert_writes_what_it_can_and_replaces_nothing(tmp_path, monkeypatch):
     assert read("out/ana/1.inkml") == read("in/ana/1.txt")
     again = CliRunner().invoke(app, ["convert", "in/ana/1.txt", "out/ana/1.inkml"])
     assert isinstance(again.exception, InvalidArgument)
+
+
+@pytest.mark.parametrize("format", ["inkml", "signature_pad"])
+def test_more_strokes_than_could_be_read_back_are_not_written(format):
+    dots = np.arange(10_001)
+    with pytest.raises(LimitExceeded, match="10,000 strokes"):
+        dumps(Signature(dots, dots, stroke=dots), format)
 
 
 def test_show_tells_what_recorded_a_signature_and_when(tmp_path):

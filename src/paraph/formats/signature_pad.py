@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 
+from paraph.formats.limits import MAX_STROKES, check
 from paraph.formats.native import listed
 from paraph.signature import Signature
 
@@ -12,6 +13,7 @@ _WIDTH = 500  # Pixels, which a usual canvas holds.
 
 
 def write(signature: Signature) -> bytes:
+    check(len(signature.strokes), MAX_STROKES, "strokes")
     x, y = signature.x - signature.x.min(), signature.y.max() - signature.y
     zoom = _WIDTH / max(x.max(), y.max(), 1e-9)
     # A clock that stands still reads back as no time, and so claims none that was never recorded.

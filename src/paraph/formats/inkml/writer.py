@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from paraph.formats.limits import MAX_STROKES, check
 from paraph.signature import Floats, Signature
 
 _DOCUMENT = """\
@@ -14,6 +15,7 @@ _DOCUMENT = """\
 
 
 def write(signature: Signature) -> bytes:
+    check(len(signature.strokes), MAX_STROKES, "strokes")
     scale, length = (signature.units_per_mm, "mm") if signature.units_per_mm else (1, "dev")
     t = signature.t
     recorded = {
