@@ -31,8 +31,7 @@ _DEVIATES = np.array([NormalDist().inv_cdf(share) for share in _SHARES])
 _BOX_COX_POWERS = (0, -1, -2, -3)  # 0 is the logarithm.
 _MOST_SKEW = 0.75
 _NEAR_SIDE = (0.05, 0.5)  # The quantiles of forgeries at which two levels are matched.
-_STANDARD_ERRORS = 1.28  # A rate is fitted at its 90 % upper bound over writers.
-_LARGE_SAMPLE = 30  # Degrees of freedom. With fewer, the bound takes Student's t.
+_CONFIDENCE = 0.9  # A rate is fitted at this upper bound over writers, by Student's t.
 _HONEST_SETS_KEPT = 0.993
 
 
@@ -135,8 +134,8 @@ def _modeled_bounds(forged: Sequence[Floats]) -> Floats:
     others = len(own) - 1
     mean, square = ((moments.sum(axis=0) - moments) / others).T
     bounds = mean[:, None] + np.sqrt((square - mean**2).clip(min=0))[:, None] * _DEVIATES
-    margin = _STANDARD_ERRORS if others >= _LARGE_SAMPLE else stdtrit(others, 0.9)
-    safe = bounds.mean(axis=0) - margin * bounds.std(axis=0) * np.sqrt(others)
+    error = bounds.std(axis=0) * np.sqrt(others)
+    safe = bounds.mean(axis=0) - stdtrit(others, _CONFIDENCE) * error
     return np.asarray(unit * inv_boxcox(safe.clip(max=values.max()), power))
 
 
