@@ -1,4 +1,4 @@
-"""Time enrolment and verification, in the library and as whole processes. One thread."""
+"""Time enrolment and verification, in the library and as whole processes."""
 
 import os
 import subprocess
