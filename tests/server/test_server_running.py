@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -84,6 +85,27 @@ def test_over_https_a_request_under_way_is_answered_before_it_stops(tmp_path):
         assert json.loads(service.log.splitlines()[-1])["decision"] == answer.json()["id"]
     with opened(None) as store:
         assert not store.api_keys.authenticate(service.link.partition("#")[2])
+
+
+def test_several_workers_close_the_port_while_they_finish():
+    with Service("--workers", 2) as service:
+        headers = (
+            f"Authorization: Bearer {service.key}\r\nContent-Length: 2\r\nExpect: 100-continue"
+        )
+        with socket.create_connection(("127.0.0.1", service.port), 20) as slow:
+            slow.sendall(f"POST /v1/identify HTTP/1.1\r\nHost: a\r\n{headers}\r\n\r\n".encode())
+            assert slow.recv(100).startswith(b"HTTP/1.1 100")
+            service.process.terminate()
+            wait_until(lambda: not recovery.listens(service.port), seconds=20)
+            slow.sendall(b"{}")
+            assert slow.recv(100).startswith(b"HTTP/1.1 422")
+        assert service.process.wait(60) == 0
+
+
+def test_several_workers_stop_when_their_terminal_closes():
+    with Service("--workers", 2) as service:
+        service.process.send_signal(signal.SIGHUP)
+        wait_until(lambda: not recovery.listens(service.port), seconds=20)
 
 
 def test_a_service_that_nobody_asks_still_deletes_what_has_expired(tmp_path, monkeypatch):

@@ -75,6 +75,22 @@ class _TakingTurns(HttpToolsProtocol):
         time.sleep(_TURN_SECONDS)
 
 
+class _Supervisor(Multiprocess):
+    """Stops several workers as a lone one stops."""
+
+    def __init__(self, config: uvicorn.Config, sockets: list[socket.socket]) -> None:
+        # uvicorn takes a hang-up as a call to restart, and so would outlive its terminal.
+        kept = {each: signal.getsignal(each) for each in signal.Signals if each.name == "SIGHUP"}
+        super().__init__(config, sockets)
+        for each, handler in kept.items():  # Windows has none.
+            signal.signal(each, handler)
+
+    def terminate_all(self) -> None:
+        for listener in self.sockets:  # Else callers could connect, and wait for nobody.
+            listener.close()
+        super().terminate_all()
+
+
 def _run_alone(config: uvicorn.Config, listener: socket.socket) -> bool:
     server = uvicorn.Server(config)
     for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises it again once it has finished.
@@ -86,7 +102,7 @@ def _run_alone(config: uvicorn.Config, listener: socket.socket) -> bool:
 def _run_several(config: uvicorn.Config, listener: socket.socket) -> bool:
     with TemporaryDirectory(prefix="paraph-") as folder:
         os.environ[telemetry.SHARED_FOLDER] = folder
-        supervisor = Multiprocess(config, [listener])
+        supervisor = _Supervisor(config, [listener])
         supervisor.run()
     return all(each.exitcode != uvicorn.config.STARTUP_FAILURE for each in supervisor.processes)
 
