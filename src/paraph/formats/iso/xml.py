@@ -29,13 +29,14 @@ def read(source: Source) -> Signature:
     root = markup.parse(source.text)
     if (lists := len(list(root.iter("SamplePointList")))) > 1:
         raise several(f"there are {lists} representations")
+    elements = root.findall(".//SamplePointList/SamplePoint")
+    if not elements:
+        raise FormatError("holds no SamplePoint")
+    check_points(len(elements))
     points = [
         {_ELEMENTS[each.tag]: each.text or "" for each in point.iter() if each.tag in _ELEMENTS}
-        for point in root.iterfind(".//SamplePointList/SamplePoint")
+        for point in elements
     ]
-    if not points:
-        raise FormatError("holds no SamplePoint")
-    check_points(len(points))
     columns = [
         Column(name, [_TRUTH.get(cell := point.get(name, ""), cell) for point in points])
         for name in channels.NAMES
