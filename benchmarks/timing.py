@@ -58,6 +58,8 @@ def print_table(rows):
 
 def duration(time_taken):
     """Write seconds in the unit that suits them."""
+    if time_taken >= 999:
+        return f"{time_taken / 60:.0f} min"
     for unit, size in (("s", 1), ("ms", 1e-3)):
         if time_taken >= size:
             return f"{time_taken / size:.3g} {unit}"
