@@ -1,11 +1,11 @@
 import json
-import multiprocessing
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pytest
+from distributed import Client
 from small_corpora import corpus, on_disk
 from typer.testing import CliRunner
 
@@ -121,9 +121,10 @@ def test_a_fold_owes_nothing_to_the_writers_that_it_is_rated_on():
     assert [fit for fit in (None, 0, 1, 2, 3) if seen(before, fit) == seen(after, fit)] == [1]
 
 
-def test_other_processes_give_the_same_settings():
+def test_a_dask_cluster_gives_the_same_settings():
     cohort = groups(without_pressure())
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
+    with Client(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as client:
+        executor = client.get_executor(pure=False)
         assert search_events(cohort, executor, silent) == search_events(cohort, 2, silent)
 
 

@@ -27,5 +27,6 @@ def search_events(
         return [Strings(seen, encoder(options[fit], level), executor) for level, seen in levels]
 
     with ThreadPoolExecutor(1 if isinstance(workers, Executor) else workers) as threads:
-        fitted = (executor or threads).map(fit_costs, options.values(), map(strings, FITS))
+        levels = [strings(fit) for fit in FITS]  # Dask's `map` takes no iterator.
+        fitted = (executor or threads).map(fit_costs, options.values(), levels)
         return {fit: next(fitted) for fit, _ in in_parts(FITS, next(stages)[1])}
