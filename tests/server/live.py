@@ -96,5 +96,5 @@ class Service:
 
     @property
     def log(self):
-        self._log.seek(0)
-        return self._log.read()
+        file = self._log.fileno()  # The service shares its offset, and moves it as it writes.
+        return os.pread(file, os.fstat(file).st_size, 0).decode()
