@@ -1,13 +1,12 @@
 """Error rates from scores. Higher is more alike, and a score at the threshold is accepted."""
 
 import math
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from paraph.arguments import whole
+from paraph.arguments import number, whole
 from paraph.errors import InvalidArgument
 from paraph.signature import Floats, Integers
 
@@ -46,8 +45,7 @@ def equal_error(genuine: ArrayLike, forged: ArrayLike) -> EqualError:
 
 def frr_at_far(genuine: ArrayLike, forged: ArrayLike, far: float) -> float | None:
     """Return the least FRR with at most that FAR; None if one forgery is more than that share."""
-    if not (isinstance(far, Real) and 0 <= far <= 1):
-        raise InvalidArgument("far must be a fraction from 0 to 1")
+    number("far", far, most=1)
     good, bad = _sorted(genuine), _sorted(forged)
     allowed = math.floor(far * len(bad) + 1e-9)
     if not 1 <= allowed < len(bad):

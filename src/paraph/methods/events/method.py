@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from paraph import distance
-from paraph.arguments import number
+from paraph.arguments import number, whole
 from paraph.errors import InvalidArgument
 from paraph.methods.events.alphabet import EVENT_SETS, EVENTS, EventString, mask
 from paraph.methods.events.detection import detect, low_pass
@@ -57,15 +56,13 @@ class Events(Storable):
     def __post_init__(self) -> None:
         if self.event_set not in tuple(EVENT_SETS):
             raise InvalidArgument(f"event_set must be a, b, c or d, not {self.event_set!r}")
-        if not isinstance(self.min_points, Integral):
-            raise InvalidArgument("min_points must be a whole number")
         if not (isinstance(self.combine, bool) and isinstance(self.ends, bool)):
             raise InvalidArgument("combine and ends must be true or false")
         vars(self).update(
             delete=_checked_costs("delete", self.delete, dimensions=1),
             insert=_checked_costs("insert", self.insert, dimensions=1),
             replace=_checked_costs("replace", self.replace, dimensions=2),
-            min_points=int(number("min_points", self.min_points, 2, MAX_LENGTH)),
+            min_points=whole("min_points", self.min_points, 2, MAX_LENGTH),
             cutoff=frequency("cutoff", self.cutoff),
             rate=frequency("rate", self.rate),
         )
